@@ -1,0 +1,12 @@
+# Each NAME.cpp here is one libFuzzer target, built as fuzz/NAME. NAME.dict is its dictionary.
+
+file(GLOB targets CONFIGURE_DEPENDS *.cpp)
+foreach(source ${targets})
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} ${source})
+  set_target_properties(fuzz_${name} PROPERTIES OUTPUT_NAME ${name}
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${name} PRIVATE escpipe
+                        $<TARGET_NAME_IF_EXISTS:escpipe_records> $<TARGET_NAME_IF_EXISTS:escpipe_payload>)
+endforeach()

@@ -1,0 +1,29 @@
+# libescpipe: the core, the codecs and the C ABI, compiled once for the static and the shared form.
+
+find_package(hwy 1.0 CONFIG REQUIRED)
+
+set(ESCPIPE_PUBLIC_INCLUDES
+    ${PROJECT_SOURCE_DIR}/engine/core/include
+    ${PROJECT_SOURCE_DIR}/filters/catalogue/include
+    ${PROJECT_SOURCE_DIR}/tools/c-api/include)
+
+file(GLOB sources CONFIGURE_DEPENDS
+     engine/core/*.cpp engine/simd/*.cpp
+     filters/catalogue/*.cpp filters/charset/*.cpp filters/html/*.cpp filters/url/*.cpp
+     tools/c-api/*.cpp)
+add_library(escpipe_objects OBJECT ${sources})
+target_include_directories(escpipe_objects PRIVATE ${ESCPIPE_PUBLIC_INCLUDES})
+target_compile_definitions(escpipe_objects PRIVATE ESCPIPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(escpipe_objects PRIVATE hwy::hwy)
+
+add_library(escpipe STATIC $<TARGET_OBJECTS:escpipe_objects>)
+add_library(escpipe_shared SHARED $<TARGET_OBJECTS:escpipe_objects>)
+add_library(escpipe::escpipe ALIAS escpipe)
+add_library(escpipe::shared ALIAS escpipe_shared)
+foreach(library escpipe escpipe_shared)
+  target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${ESCPIPE_PUBLIC_INCLUDES}>")
+  target_compile_features(${library} PUBLIC cxx_std_20)
+  target_link_libraries(${library} PRIVATE hwy::hwy)
+endforeach()
+set_target_properties(escpipe_shared PROPERTIES
+                      OUTPUT_NAME escpipe VERSION ${PROJECT_VERSION} SOVERSION 0)
