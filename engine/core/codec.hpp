@@ -1,0 +1,212 @@
+// Turns a state machine and its kernel into a Filter. Everything about buffer edges is here, so a
+// machine sees one byte at a time and a kernel sees padded input and ample room.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include <escpipe/filter.hpp>
+
+namespace escpipe {
+
+/// What a machine writes to. There is always room for the machine's `max_burst`.
+class Emitter {
+ public:
+  Emitter(char* out, Error& error) : next_(out), error_(error) {}
+
+  void put(std::uint8_t byte) { *next_++ = static_cast<char>(byte); }
+  void put(std::string_view bytes) {
+    for (const char byte : bytes) *next_++ = byte;
+  }
+  void count_escape() { ++escapes_; }
+
+  /// Ends the stream. What is written after the first failure is dropped.
+  void fail(ErrorKind kind, std::uint64_t offset, const char* cause) {
+    if (failed()) return;
+    error_ = {kind, offset, cause};
+    failed_at_ = next_;
+  }
+
+  bool failed() const { return failed_at_ != nullptr; }
+  char* end() const { return failed() ? failed_at_ : next_; }
+  std::uint64_t escapes() const { return escapes_; }
+
+ private:
+  char* next_;
+  char* failed_at_ = nullptr;
+  Error& error_;
+  std::uint64_t escapes_ = 0;
+};
+
+/// What one call of a kernel did.
+struct Progress {
+  std::size_t consumed = 0;
+  std::size_t produced = 0;
+  std::size_t escapes = 0;
+};
+
+/// A kernel given `size` bytes may read and consume up to this many more, and has room to write
+/// `Growth` times the sum. So it needs no code for a last, partial vector.
+inline constexpr std::size_t kernel_overrun = 128;
+
+/// Stands in for the overrun at the end of a buffer. Every codec copies it, and it ends any escape.
+inline constexpr char kernel_padding = '.';
+
+template <class M>
+concept Machine = requires(M machine, const M fixed, std::uint8_t byte, std::uint64_t offset,
+                           Emitter& emitter, std::string_view bytes, char* out) {
+  // The definition of the codec. Each call writes at most `max_burst` bytes.
+  machine.feed(byte, offset, emitter);
+  machine.finish(offset, emitter);
+  machine.reset();
+  { M::max_burst } -> std::convertible_to<std::size_t>;
+  { fixed.traits() } -> std::same_as<Traits>;
+
+  // Whether there is a kernel, and the machine holds nothing that it would have to know.
+  { fixed.kernel_may_run() } -> std::same_as<bool>;
+  // Does what feeding `bytes` would. Consumes fewer if it meets a form that is left to the machine.
+  { machine.run_kernel(bytes, out) } -> std::same_as<Progress>;
+  // How many of the last bytes of a buffer could be an escape that the next buffer continues.
+  { fixed.unfinished_suffix(bytes) } -> std::same_as<std::size_t>;
+  // A std::ratio: the most output that the kernel makes of a byte.
+  typename M::Growth;
+};
+
+template <Machine M>
+class Codec final : public Filter {
+ public:
+  template <class... Arguments>
+  explicit Codec(Arguments&&... arguments) : machine_(std::forward<Arguments>(arguments)...) {}
+
+  Step step(std::string_view in, std::span<char> out, bool last) noexcept override {
+    const std::size_t in_size = in.size();
+    const std::size_t out_size = out.size();
+    const Status status = run(in, out, last);
+    return {in_size - in.size(), out_size - out.size(), status};
+  }
+
+  void reset() noexcept override {
+    machine_.reset();
+    pending_ = {};
+    offset_ = escapes_ = machine_until_ = 0;
+    finished_ = false;
+    error_.kind = ErrorKind::none;
+  }
+
+  Error error() const noexcept override {
+    return error_.kind == ErrorKind::none ? Error{} : error_;
+  }
+  std::uint64_t escapes() const noexcept override { return escapes_; }
+  Traits traits() const noexcept override { return machine_.traits(); }
+
+ private:
+  /// Where the kernel gives up, the machine takes this much, so that the two do not alternate on
+  /// every byte of awkward input.
+  static constexpr std::size_t machine_stretch = 32;
+
+  static constexpr std::size_t room_for(std::size_t size) {
+    return (size + kernel_overrun) * M::Growth::num / M::Growth::den + 1;
+  }
+  static constexpr std::size_t size_for(std::size_t room) {
+    return (room - 1) * M::Growth::den / M::Growth::num - kernel_overrun;
+  }
+
+  Status run(std::string_view& in, std::span<char>& out, bool last) {
+    for (;;) {
+      if (!pending_.empty()) {
+        const std::size_t size = pending_.copy(out.data(), out.size());
+        pending_.remove_prefix(size);
+        out = out.subspan(size);
+        if (!pending_.empty()) return Status::need_output;
+      }
+      if (error_.kind != ErrorKind::none) return Status::error;
+      if (finished_) return Status::done;
+
+      if (!in.empty()) {
+        kernel_may_run() ? run_kernel(in, out, last) : run_machine(in);
+      } else if (last) {
+        emit([&](Emitter& emitter) { machine_.finish(offset_, emitter); });
+        finished_ = true;
+      } else {
+        return Status::need_input;
+      }
+    }
+  }
+
+  bool kernel_may_run() const { return offset_ >= machine_until_ && machine_.kernel_may_run(); }
+
+  void run_kernel(std::string_view& in, std::span<char>& out, bool last) {
+    const bool spills = out.size() < room_for(kernel_overrun);
+    const std::span<char> target = spills ? std::span<char>(spill_) : out;
+
+    std::size_t size = 0;
+    Progress progress;
+    if (in.size() > kernel_overrun) {
+      size = std::min(in.size() - kernel_overrun, size_for(target.size()));
+      progress = machine_.run_kernel({in.data(), size}, target.data());
+    } else {
+      size = in.size();
+      progress = run_padded(in.substr(0, last ? size : size - machine_.unfinished_suffix(in)),
+                            target.data());
+    }
+
+    in.remove_prefix(progress.consumed);
+    offset_ += progress.consumed;
+    escapes_ += progress.escapes;
+    if (progress.consumed < size) {
+      machine_until_ = offset_ + std::min(machine_stretch, size - progress.consumed);
+    }
+    if (spills) {
+      pending_ = {spill_.data(), progress.produced};
+    } else {
+      out = out.subspan(progress.produced);
+    }
+  }
+
+  Progress run_padded(std::string_view tail, char* out) {
+    if (tail.empty()) return {};
+    std::array<char, 2 * kernel_overrun> padded;
+    std::memcpy(padded.data(), tail.data(), tail.size());
+    std::memset(padded.data() + tail.size(), kernel_padding, kernel_overrun);
+    const Progress progress = machine_.run_kernel({padded.data(), tail.size()}, out);
+    const std::size_t excess = progress.consumed - std::min(progress.consumed, tail.size());
+    return {progress.consumed - excess, progress.produced - excess, progress.escapes};
+  }
+
+  void run_machine(std::string_view& in) {
+    emit([&](Emitter& emitter) {
+      const char* const full = spill_.data() + spill_.size() - M::max_burst;
+      std::size_t fed = 0;
+      do {
+        machine_.feed(static_cast<std::uint8_t>(in[fed++]), offset_++, emitter);
+      } while (fed < in.size() && !emitter.failed() && emitter.end() <= full && !kernel_may_run());
+      in.remove_prefix(fed);
+    });
+  }
+
+  template <class Writer>
+  void emit(Writer write) {
+    Emitter emitter(spill_.data(), error_);
+    write(emitter);
+    pending_ = {spill_.data(), emitter.end()};
+    escapes_ += emitter.escapes();
+  }
+
+  M machine_;
+  /// Output in `spill_` that the caller has had no room for yet.
+  std::string_view pending_;
+  std::uint64_t offset_ = 0;
+  std::uint64_t escapes_ = 0;
+  std::uint64_t machine_until_ = 0;
+  bool finished_ = false;
+  Error error_;
+  std::array<char, std::max(room_for(kernel_overrun), M::max_burst + 256)> spill_;
+};
+
+}  // namespace escpipe

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <escpipe/byte_set.hpp>
+#include <escpipe/filter.hpp>
+#include <escpipe/pipeline.hpp>
+
+namespace escpipe {
+
+/// What the place where a pipeline runs, such as a field of a record, asks of its filters.
+struct Constraints {
+  /// ASCII characters that decoders leave encoded.
+  ByteSet keep;
+  /// The input is known to be UTF-8, so a charset applies to escapes and ASCII alone.
+  bool input_is_utf8 = false;
+  /// Escapes that would make invalid UTF-8 stay as they are written.
+  bool output_must_be_utf8 = false;
+  /// Each stream is one value, whatever line ends it has.
+  bool whole_values = false;
+};
+
+/// Makes one more pipeline of a kind, for a thread, a connection or a record format.
+using PipelineFactory = std::function<Pipeline(const Constraints&)>;
+
+/// The options given to one stage, by lower-case name. A flag has an empty value.
+using Options = std::map<std::string, std::string, std::less<>>;
+
+struct OptionType {
+  std::string name;
+  /// What help calls the value ("LABEL"). Empty for a flag.
+  std::string value;
+  std::string help;
+  /// If any, the only values allowed. They reach the filter in lower case.
+  std::vector<std::string> choices;
+};
+
+struct FilterType {
+  /// One filter for each pass over the data: usually one.
+  using Passes = std::vector<std::unique_ptr<Filter>>;
+
+  std::string name;
+  std::string help;
+  std::vector<OptionType> options;
+  /// Throws `UsageError` for a bad value or for options that contradict.
+  std::function<Passes(const Options&, const Constraints&)> make;
+  /// It escapes whatever it is given, so the stages before it are free to write any byte.
+  bool escapes_any_byte = false;
+};
+
+/// The filters that pipeline strings can name.
+class ESCPIPE_EXPORT Catalogue {
+ public:
+  /// Throws `UsageError` if the name is taken. Names are lower-case.
+  void add(FilterType type);
+
+  std::span<const FilterType> types() const noexcept { return types_; }
+
+  /// Builds what a string such as "html-decode:attribute | url-decode" describes.
+  /// Throws `UsageError`.
+  Pipeline build(std::string_view pipeline, const Constraints& constraints = {},
+                 std::size_t link_size = Pipeline::default_link_size) const;
+
+ private:
+  std::vector<FilterType> types_;
+};
+
+}  // namespace escpipe

@@ -1,0 +1,92 @@
+#include "engine/core/pipeline_string.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include "engine/core/ascii.hpp"
+#include "engine/core/wording.hpp"
+
+namespace escpipe {
+namespace {
+
+struct Split {
+  std::string_view head;
+  std::optional<std::string_view> rest;
+};
+
+Split split_first(std::string_view text, char separator) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {ascii::trim(text), std::nullopt};
+  return {ascii::trim(text.substr(0, at)), ascii::trim(text.substr(at + 1))};
+}
+
+template <class Named>
+const Named& find_named(std::span<const Named> known, std::string_view name,
+                        const std::string& what) {
+  std::vector<std::string> names;
+  for (const Named& candidate : known) {
+    if (ascii::equal_ignoring_case(candidate.name, name)) return candidate;
+    names.push_back(candidate.name);
+  }
+  throw UsageError(unknown_word(what, name, names));
+}
+
+std::string checked_value(const OptionType& option, std::optional<std::string_view> value,
+                          const std::string& filter) {
+  const std::string subject = filter + " option " + quote(option.name);
+  if (option.value.empty()) {
+    if (value) throw UsageError(subject + " takes no value");
+    return {};
+  }
+  if (!value || value->empty()) {
+    throw UsageError(subject + " needs a value: " + option.name + "=" + option.value);
+  }
+  if (option.choices.empty()) return std::string(*value);
+  std::string choice = ascii::to_lower(*value);
+  if (std::ranges::count(option.choices, choice) == 0) {
+    throw UsageError(subject + ": " + unknown_word("value", *value, option.choices));
+  }
+  return choice;
+}
+
+void add_option(ParsedStage& stage, std::string_view text) {
+  const std::string& filter = stage.type->name;
+  const auto [name, value] = split_first(text, '=');
+  if (name.empty()) throw UsageError(filter + " has an empty option");
+  const auto& option = find_named<OptionType>(stage.type->options, name, filter + " option");
+  const std::string checked = checked_value(option, value, filter);
+  if (stage.options.try_emplace(option.name, checked).first->second != checked) {
+    throw UsageError(filter + " option " + quote(option.name) + " is given two values");
+  }
+}
+
+ParsedStage parse_stage(std::string_view text, std::span<const FilterType> types) {
+  auto [name, options] = split_first(text, ':');
+  ParsedStage stage{&find_named(types, name, "filter")};
+  while (options) {
+    const auto [option, rest] = split_first(*options, ',');
+    add_option(stage, option);
+    options = rest;
+  }
+  return stage;
+}
+
+}  // namespace
+
+std::vector<ParsedStage> parse_pipeline(std::string_view text, std::span<const FilterType> types) {
+  std::vector<ParsedStage> stages;
+  // One stage too many is enough for the pipeline to refuse.
+  for (std::optional remaining = text; remaining && stages.size() <= Pipeline::max_stages;) {
+    const auto [stage, rest] = split_first(*remaining, '|');
+    if (stage.empty() || stage.front() == ':') {
+      throw UsageError("stage " + std::to_string(stages.size() + 1) +
+                       " of the pipeline is empty; expected the name of a filter");
+    }
+    stages.push_back(parse_stage(stage, types));
+    remaining = rest;
+  }
+  return stages;
+}
+
+}  // namespace escpipe

@@ -1,0 +1,20 @@
+// How messages show the words that users typed.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace escpipe {
+
+/// `text` with its control bytes written as \xHH, so that it cannot forge a line of a log.
+std::string printable(std::string_view text);
+
+/// The same, in quotes, and cut short if long.
+std::string quote(std::string_view text);
+
+/// "unknown WHAT 'word'; did you mean 'nearest'?"
+std::string unknown_word(std::string_view what, std::string_view word,
+                         std::span<const std::string> known);
+
+}  // namespace escpipe
