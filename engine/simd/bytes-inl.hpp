@@ -1,0 +1,99 @@
+// The vector vocabulary that all kernels share. Included once for each Highway target.
+#if defined(ESCPIPE_SIMD_BYTES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ESCPIPE_SIMD_BYTES_INL
+#undef ESCPIPE_SIMD_BYTES_INL
+#else
+#define ESCPIPE_SIMD_BYTES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "engine/simd/ascii_table.hpp"
+
+#if ESCPIPE_IS_VECTOR_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace escpipe::simd::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using ByteTag = hn::CappedTag<std::uint8_t, 32>;
+using Bytes = hn::Vec<ByteTag>;
+using ByteMask = hn::Mask<ByteTag>;
+inline constexpr ByteTag byte_tag;
+inline constexpr std::size_t lanes = hn::MaxLanes(byte_tag);
+
+HWY_INLINE Bytes load(const char* from) {
+  return hn::LoadU(byte_tag, reinterpret_cast<const std::uint8_t*>(from));
+}
+HWY_INLINE void store(Bytes bytes, char* to) {
+  hn::StoreU(bytes, byte_tag, reinterpret_cast<std::uint8_t*>(to));
+}
+HWY_INLINE Bytes splat(std::uint8_t byte) { return hn::Set(byte_tag, byte); }
+
+/// Sixteen bytes, in each half of a vector, to look nibbles up in.
+HWY_INLINE Bytes load_table(const void* entries) {
+  return hn::LoadDup128(byte_tag, static_cast<const std::uint8_t*>(entries));
+}
+HWY_INLINE Bytes low_nibbles(Bytes bytes) { return bytes & splat(0x0F); }
+HWY_INLINE Bytes high_nibbles(Bytes bytes) { return hn::ShiftRight<4>(bytes); }
+
+/// Bit i is lane i.
+HWY_INLINE std::uint64_t bits_of(ByteMask mask) {
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(byte_tag, mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return bits;
+}
+
+HWY_INLINE ByteMask is_non_ascii(Bytes bytes) {
+  const hn::RebindToSigned<ByteTag> signed_tag;
+  return hn::RebindMask(byte_tag, hn::BitCast(signed_tag, bytes) < hn::Zero(signed_tag));
+}
+
+/// The lanes from `first` to `last`, both included.
+HWY_INLINE ByteMask is_between(Bytes bytes, std::uint8_t first, std::uint8_t last) {
+  return hn::SaturatedSub(bytes - splat(first), splat(last - first)) == hn::Zero(byte_tag);
+}
+
+/// The lanes that are not in an `AsciiTable`. No byte above 7F is in one.
+HWY_INLINE ByteMask is_outside(Bytes bytes, Bytes table) {
+  alignas(16) static constexpr std::array<std::uint8_t, 16> row_bits{1, 2, 4, 8, 16, 32, 64, 128};
+  const Bytes row = hn::TableLookupBytes(load_table(row_bits.data()), high_nibbles(bytes));
+  return (hn::TableLookupBytesOr0(table, bytes) & row) == hn::Zero(byte_tag);
+}
+
+/// Bit i is whether `test` holds for `from[i]`, for `Size` bytes.
+template <std::size_t Size, class Test>
+HWY_INLINE std::uint64_t bits_where(const char* from, const Test& test) {
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < Size; i += lanes) bits |= bits_of(test(load(from + i))) << i;
+  return bits;
+}
+
+template <std::size_t Size>
+HWY_INLINE void copy(const char* from, char* to) {
+  for (std::size_t i = 0; i < Size; i += lanes) store(load(from + i), to + i);
+}
+
+/// Appends `base` plus the index of each set bit, and may write up to 8 entries of junk after them.
+/// A loop over such a list mispredicts far less than one over the bits of each vector.
+HWY_INLINE std::uint16_t* list_bits(std::uint64_t bits, std::size_t base, std::uint16_t* list) {
+  std::uint16_t* const end = list + std::popcount(bits);
+  do {
+    for (int i = 0; i < 8; ++i, bits &= bits - 1) {
+      *list++ = static_cast<std::uint16_t>(base + std::countr_zero(bits));
+    }
+  } while (list < end);
+  return end;
+}
+
+}  // namespace escpipe::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#endif
