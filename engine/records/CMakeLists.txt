@@ -1,0 +1,12 @@
+# escpipe::records: the record formats.
+
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(simdjson CONFIG REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(escpipe_records STATIC ${sources})
+add_library(escpipe::records ALIAS escpipe_records)
+target_include_directories(escpipe_records PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(escpipe_records
+                      PUBLIC escpipe $<TARGET_NAME_IF_EXISTS:escpipe_io>
+                      PRIVATE $<TARGET_NAME_IF_EXISTS:escpipe_parallel> hwy::hwy OpenSSL::Crypto simdjson::simdjson)
