@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+
+namespace escpipe::io {
+
+/// Bytes that grow at the end. Unlike a string it lends out its spare room, uninitialised.
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(Buffer&& other) noexcept { *this = std::move(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    data_ = std::move(other.data_);
+    size_ = std::exchange(other.size_, 0);
+    capacity_ = std::exchange(other.capacity_, 0);
+    return *this;
+  }
+
+  std::string_view view() const { return {data_.get(), size_}; }
+  std::size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+
+  /// Room for `size` more bytes. `commit` says how many of them were filled.
+  std::span<char> room(std::size_t size) {
+    if (capacity_ - size_ < size) grow(std::max(size_ + size, 2 * capacity_));
+    return {data_.get() + size_, size};
+  }
+  void commit(std::size_t size) { size_ += size; }
+
+  void append(std::string_view bytes) {
+    commit(bytes.copy(room(bytes.size()).data(), bytes.size()));
+  }
+
+  void clear() { size_ = 0; }
+
+  /// Clears, and gives the memory back if there is more than `capacity`.
+  void clear_and_limit(std::size_t capacity) {
+    if (capacity_ > capacity) *this = {};
+    clear();
+  }
+
+ private:
+  void grow(std::size_t capacity) {
+    auto larger = std::make_unique_for_overwrite<char[]>(capacity);
+    view().copy(larger.get(), size_);
+    data_ = std::move(larger);
+    capacity_ = capacity;
+  }
+
+  std::unique_ptr<char[]> data_;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace escpipe::io

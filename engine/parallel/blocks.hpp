@@ -1,0 +1,94 @@
+// Runs a stream over threads. Each thread in turn reads a block, then works on it and compresses
+// the result while the others read; results are written in the order of the blocks.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <string_view>
+
+#include <escpipe/io.hpp>
+
+#include "engine/io/compression.hpp"
+#include "engine/parallel/output.hpp"
+#include "engine/parallel/threads.hpp"
+
+namespace escpipe::parallel {
+
+/// The bytes that have been read and are in no block yet.
+struct Pending {
+  std::string_view bytes;
+  /// Of `bytes` in the stream.
+  std::uint64_t offset = 0;
+  /// How many of them the previous call was shown too, so that a search can go on from there.
+  std::size_t seen = 0;
+  /// The stream ends with them. If the cutter then takes nothing, they all make the last block.
+  bool last = false;
+  /// No more will come soon: whatever can be answered should be taken now.
+  bool idle = false;
+};
+
+/// Where the next block ends.
+struct Cut {
+  /// 0 asks for more bytes, which are held in memory: the cutter must set a limit, past which it
+  /// throws or makes open cuts. Take all that can be taken, since the rest is copied.
+  std::size_t size = 0;
+  /// The cut is inside a line or a record, so the next block goes to the same worker, afterwards.
+  bool open = false;
+  /// For the worker, such as a line number or a kind of block.
+  std::uint64_t tag = 0;
+};
+
+/// Called by one thread at a time, in stream order, before any worker sees the bytes.
+using Cutter = std::function<Cut(const Pending&)>;
+
+/// This many bytes after a block may be read. Their values mean nothing.
+inline constexpr std::size_t block_padding = 64;
+
+struct Block {
+  std::string_view bytes;
+  std::uint64_t offset = 0;
+  std::uint64_t tag = 0;
+  /// The block before it was open, and this worker had it.
+  bool continues = false;
+  bool open = false;
+  /// Every stream that is read to its end has a last block, which may be empty and is never open.
+  bool last = false;
+};
+
+/// What one thread needs to work on a block, such as a pipeline. Workers are reused.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+  virtual void process(const Block& block, Output& out) = 0;
+};
+
+/// Called by one thread at a time, about once for each thread.
+using WorkerFactory = std::function<std::unique_ptr<Worker>()>;
+
+/// Where a gzip member or zstd frame of the output ends.
+enum class Members {
+  per_block,
+  /// At `Output::end_member`, and with each block that is not open.
+  marked,
+};
+
+struct Plan {
+  Threads threads;
+  io::Compression compression = io::Compression::none;
+  Members members = Members::per_block;
+  /// Counted before compression. More is an `OutputLimitError`.
+  std::uint64_t max_output = std::numeric_limits<std::uint64_t>::max();
+  /// How much is read before the cutter is asked, and again each time that it asks for more.
+  std::size_t block_size = 512 * 1024;
+};
+
+/// Returns when all of `source` is processed and written. Of the exceptions from the source, the
+/// cutter, the workers and the sink, it throws the earliest in the stream, after writing the output
+/// before it. Memory depends on the threads and the largest block, not on the stream's length.
+void run_blocks(Source& source, Sink& sink, const Plan& plan, const Cutter& cutter,
+                const WorkerFactory& make_worker);
+
+}  // namespace escpipe::parallel
