@@ -1,0 +1,128 @@
+#include "filters/charset/charset.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include <escpipe/pipeline.hpp>
+
+#include "engine/core/ascii.hpp"
+#include "engine/core/wording.hpp"
+
+namespace escpipe::charset {
+namespace {
+
+using Kind = Charset::Kind;
+
+// The iconv names are those nearest to the standard, which are often not the obvious ones.
+constexpr std::array<Charset, 39> table{{
+    {"UTF-8", Kind::utf8, nullptr,
+     "unicode-1-1-utf-8 unicode11utf8 unicode20utf8 utf8 x-unicode20utf8"},
+    {"IBM866", Kind::single_byte, "IBM866", "866 cp866 csibm866"},
+    {"ISO-8859-2", Kind::single_byte, "ISO-8859-2",
+     "csisolatin2 iso-ir-101 iso8859-2 iso88592 iso_8859-2 iso_8859-2:1987 l2 latin2"},
+    {"ISO-8859-3", Kind::single_byte, "ISO-8859-3",
+     "csisolatin3 iso-ir-109 iso8859-3 iso88593 iso_8859-3 iso_8859-3:1988 l3 latin3"},
+    {"ISO-8859-4", Kind::single_byte, "ISO-8859-4",
+     "csisolatin4 iso-ir-110 iso8859-4 iso88594 iso_8859-4 iso_8859-4:1988 l4 latin4"},
+    {"ISO-8859-5", Kind::single_byte, "ISO-8859-5",
+     "csisolatincyrillic cyrillic iso-ir-144 iso8859-5 iso88595 iso_8859-5 iso_8859-5:1988"},
+    {"ISO-8859-6", Kind::single_byte, "ISO-8859-6",
+     "arabic asmo-708 csiso88596e csiso88596i csisolatinarabic ecma-114 iso-8859-6-e iso-8859-6-i "
+     "iso-ir-127 iso8859-6 iso88596 iso_8859-6 iso_8859-6:1987"},
+    {"ISO-8859-7", Kind::single_byte, "ISO-8859-7",
+     "csisolatingreek ecma-118 elot_928 greek greek8 iso-ir-126 iso8859-7 iso88597 iso_8859-7 "
+     "iso_8859-7:1987 sun_eu_greek"},
+    {"ISO-8859-8", Kind::single_byte, "ISO-8859-8",
+     "csiso88598e csisolatinhebrew hebrew iso-8859-8-e iso-ir-138 iso8859-8 iso88598 iso_8859-8 "
+     "iso_8859-8:1988 visual"},
+    {"ISO-8859-8-I", Kind::single_byte, "ISO-8859-8", "csiso88598i logical"},
+    {"ISO-8859-10", Kind::single_byte, "ISO-8859-10",
+     "csisolatin6 iso-ir-157 iso8859-10 iso885910 l6 latin6"},
+    {"ISO-8859-13", Kind::single_byte, "ISO-8859-13", "iso8859-13 iso885913"},
+    {"ISO-8859-14", Kind::single_byte, "ISO-8859-14", "iso8859-14 iso885914"},
+    {"ISO-8859-15", Kind::single_byte, "ISO-8859-15",
+     "csisolatin9 iso8859-15 iso885915 iso_8859-15 l9"},
+    {"ISO-8859-16", Kind::single_byte, "ISO-8859-16", ""},
+    {"KOI8-R", Kind::single_byte, "KOI8-R", "cskoi8r koi koi8 koi8_r"},
+    {"KOI8-U", Kind::single_byte, "KOI8-U", "koi8-ru"},
+    {"macintosh", Kind::single_byte, "MACINTOSH", "csmacintosh mac x-mac-roman"},
+    {"windows-874", Kind::single_byte, "CP874", "dos-874 iso-8859-11 iso8859-11 iso885911 tis-620"},
+    {"windows-1250", Kind::single_byte, "CP1250", "cp1250 x-cp1250"},
+    {"windows-1251", Kind::single_byte, "CP1251", "cp1251 x-cp1251"},
+    {"windows-1252", Kind::single_byte, "CP1252",
+     "ansi_x3.4-1968 ascii cp1252 cp819 csisolatin1 ibm819 iso-8859-1 iso-ir-100 iso8859-1 "
+     "iso88591 iso_8859-1 iso_8859-1:1987 l1 latin1 us-ascii x-cp1252"},
+    {"windows-1253", Kind::single_byte, "CP1253", "cp1253 x-cp1253"},
+    {"windows-1254", Kind::single_byte, "CP1254",
+     "cp1254 csisolatin5 iso-8859-9 iso-ir-148 iso8859-9 iso88599 iso_8859-9 iso_8859-9:1989 l5 "
+     "latin5 x-cp1254"},
+    {"windows-1255", Kind::single_byte, "CP1255", "cp1255 x-cp1255"},
+    {"windows-1256", Kind::single_byte, "CP1256", "cp1256 x-cp1256"},
+    {"windows-1257", Kind::single_byte, "CP1257", "cp1257 x-cp1257"},
+    {"windows-1258", Kind::single_byte, "CP1258", "cp1258 x-cp1258"},
+    {"x-mac-cyrillic", Kind::single_byte, "MAC-CYRILLIC", "x-mac-ukrainian"},
+    {"GBK", Kind::multi_byte, "GB18030",
+     "chinese csgb2312 csiso58gb231280 gb2312 gb_2312 gb_2312-80 iso-ir-58 x-gbk"},
+    {"gb18030", Kind::multi_byte, "GB18030", ""},
+    {"Big5", Kind::multi_byte, "BIG5-HKSCS", "big5-hkscs cn-big5 csbig5 x-x-big5"},
+    {"EUC-JP", Kind::euc_jp, nullptr, "cseucpkdfmtjapanese x-euc-jp"},
+    {"ISO-2022-JP", Kind::iso_2022_jp, "ISO-2022-JP-3", "csiso2022jp"},
+    {"Shift_JIS", Kind::shift_jis, nullptr,
+     "csshiftjis ms932 ms_kanji shift-jis sjis windows-31j x-sjis"},
+    {"EUC-KR", Kind::multi_byte, "CP949",
+     "cseuckr csksc56011987 iso-ir-149 korean ks_c_5601-1987 ks_c_5601-1989 ksc5601 ksc_5601 "
+     "windows-949"},
+    {"UTF-16BE", Kind::utf16be, nullptr, "unicodefffe"},
+    {"UTF-16LE", Kind::utf16le, nullptr,
+     "csunicode iso-10646-ucs-2 ucs-2 unicode unicodefeff utf-16"},
+    {"x-user-defined", Kind::user_defined, nullptr, ""},
+}};
+
+/// The standard decodes these to a single U+FFFD, which would lose the text.
+constexpr std::string_view forbidden_labels =
+    "csiso2022kr hz-gb-2312 iso-2022-cn iso-2022-cn-ext iso-2022-kr replacement";
+
+std::string_view take_word(std::string_view& words) {
+  const std::string_view word = words.substr(0, words.find(' '));
+  words.remove_prefix(std::min(word.size() + 1, words.size()));
+  return word;
+}
+
+bool has_label(std::string_view labels, std::string_view label) {
+  while (!labels.empty()) {
+    if (ascii::equal_ignoring_case(take_word(labels), label)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+const Charset* find_charset(std::string_view label) {
+  label = ascii::trim(label);
+  const auto found = std::ranges::find_if(table, [label](const Charset& charset) {
+    return has_label(charset.name, label) || has_label(charset.labels, label);
+  });
+  return found == table.end() ? nullptr : &*found;
+}
+
+const Charset& charset_for(std::string_view label) {
+  if (const Charset* charset = find_charset(label)) return *charset;
+  if (has_label(forbidden_labels, label)) {
+    throw UsageError("the Encoding Standard has no decoder for the charset " + quote(label) +
+                     "; convert the text with iconv first");
+  }
+  std::vector<std::string> known;
+  for (const Charset& charset : table) {
+    known.push_back(ascii::to_lower(charset.name));
+    for (std::string_view labels = charset.labels; !labels.empty();) {
+      known.emplace_back(take_word(labels));
+    }
+  }
+  throw UsageError(unknown_word("charset", label, known));
+}
+
+const Charset& utf8() { return table.front(); }
+
+}  // namespace escpipe::charset

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+namespace escpipe {
+
+static_assert(std::endian::native == std::endian::little, "words are assembled low byte first");
+
+inline std::uint64_t load_word(const char* from) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, from, sizeof word);
+  return word;
+}
+
+/// Up to seven bytes that travel in a register and are written with one store.
+struct ShortText {
+  std::array<char, 7> bytes{};
+  std::uint8_t size = 0;
+
+  static constexpr ShortText of(std::string_view text) {
+    ShortText result;
+    for (const char byte : text) result.bytes[result.size++] = byte;
+    return result;
+  }
+
+  /// The low `size` bytes of `word`, low byte first.
+  static constexpr ShortText of_word(std::uint64_t word, std::uint64_t size) {
+    return std::bit_cast<ShortText>(word | size << 56);
+  }
+
+  constexpr std::string_view view() const { return {bytes.data(), size}; }
+
+  /// Needs room for eight bytes. Returns the end of the text.
+  char* store(char* out) const {
+    std::memcpy(out, this, sizeof *this);
+    return out + size;
+  }
+};
+
+/// A string of bounded size that never allocates.
+template <std::size_t Capacity>
+class FixedString {
+ public:
+  void push(std::uint8_t byte) { bytes_[size_++] = static_cast<char>(byte); }
+  void append(std::string_view text) {
+    for (const char byte : text) bytes_[size_++] = byte;
+  }
+  void remove_prefix(std::size_t count) {
+    size_ -= count;
+    for (std::size_t i = 0; i < size_; ++i) bytes_[i] = bytes_[i + count];
+  }
+  void clear() { size_ = 0; }
+
+  std::string_view view() const { return {bytes_.data(), size_}; }
+  std::size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  bool full() const { return size_ == Capacity; }
+
+ private:
+  std::size_t size_ = 0;
+  std::array<char, Capacity> bytes_{};
+};
+
+/// The digits of `number`; hex ones in upper case.
+inline ShortText digits_of(std::uint32_t number, std::uint32_t base) {
+  std::uint64_t word = 0;
+  std::uint64_t size = 0;
+  do {
+    word = word << 8 | static_cast<std::uint8_t>("0123456789ABCDEF"[number % base]);
+    ++size;
+  } while ((number /= base) != 0);
+  return ShortText::of_word(word, size);
+}
+
+}  // namespace escpipe
