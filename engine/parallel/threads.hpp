@@ -4,6 +4,9 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <thread>
+#include <utility>
+#include <vector>
 
 namespace escpipe::parallel {
 
@@ -15,13 +18,30 @@ class Threads {
 
   unsigned count() const { return count_; }
 
-  /// Claims the right to start one more thread.
-  bool try_borrow() const;
-  void give_back() const { ++*spare_; }
+ private:
+  friend class Crew;
+
+  unsigned count_;
+  std::shared_ptr<std::atomic<int>> spare_;
+};
+
+/// The threads that help one caller. One thread at a time may use it.
+class Crew {
+ public:
+  explicit Crew(Threads allowance) : allowance_(std::move(allowance)) {}
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  /// Waits for them all, and meanwhile lends out the caller's place.
+  ~Crew();
+
+  /// Runs `work`, which must not throw, on a new thread. False if there is none to spare.
+  bool try_start(const std::function<void()>& work);
+
+  std::size_t size() const { return threads_.size(); }
 
  private:
-  unsigned count_;
-  std::shared_ptr<std::atomic<unsigned>> spare_;
+  Threads allowance_;
+  std::vector<std::thread> threads_;
 };
 
 /// The cores that this process may run on.

@@ -1,0 +1,119 @@
+#include <isa-l/igzip_lib.h>
+
+#include <algorithm>
+#include <array>
+
+#include <escpipe/io.hpp>
+
+#include "engine/io/compression.hpp"
+
+namespace escpipe::io {
+namespace {
+
+/// ISA-L counts in 32 bits.
+std::uint32_t clamped(std::size_t size) { return std::min<std::size_t>(size, 1U << 30); }
+
+/// ISA-L does not write to its input, but does not say so.
+std::uint8_t* as_bytes(const char* data) {
+  return reinterpret_cast<std::uint8_t*>(const_cast<char*>(data));
+}
+
+class GzipCompressor final : public Compressor {
+ public:
+  GzipCompressor() { start_member(); }
+
+  void compress(std::string_view in, bool ends_member, Buffer& out) override {
+    do {
+      const std::span<char> room = out.room(room_size);
+      const std::uint32_t offered = clamped(in.size());
+      stream_.next_in = as_bytes(in.empty() ? "" : in.data());
+      stream_.avail_in = offered;
+      stream_.end_of_stream = ends_member && offered == in.size();
+      stream_.next_out = as_bytes(room.data());
+      stream_.avail_out = room_size;
+      if (isal_deflate(&stream_) != COMP_OK) throw IoError("gzip compression failed");
+      in.remove_prefix(offered - stream_.avail_in);
+      out.commit(room_size - stream_.avail_out);
+    } while (ends_member ? stream_.internal_state.state != ZSTATE_END : !in.empty());
+    if (ends_member) start_member();
+  }
+
+ private:
+  static constexpr std::uint32_t room_size = 256 * 1024;
+
+  void start_member() {
+    isal_deflate_init(&stream_);
+    stream_.gzip_flag = IGZIP_GZIP;
+    stream_.level = 2;
+    stream_.level_buf = workspace_.data();
+    stream_.level_buf_size = workspace_.size();
+  }
+
+  isal_zstream stream_;
+  alignas(64) std::array<std::uint8_t, ISAL_DEF_LVL2_DEFAULT> workspace_;
+};
+
+class Inflater final : public Decompressor {
+ public:
+  explicit Inflater(Wrapper wrapper)
+      : Decompressor("the gzip data is truncated"), wrapper_(wrapper) {}
+
+ private:
+  static constexpr char first_magic_byte = '\x1F';
+
+  Advance advance(std::string_view in, std::span<char> out) override {
+    if (!inside_member()) {
+      if (wrapper_ != Wrapper::gzip && started_) return {in.size(), 0, true};
+      if (started_ && in.front() == '\0') {
+        return {std::min(in.find_first_not_of('\0'), in.size()), 0, true};
+      }
+      if (started_ && in.front() != first_magic_byte) {
+        return {.fault = "what follows the gzip data is not gzip"};
+      }
+      start_member();
+    }
+    state_.next_in = as_bytes(in.empty() ? "" : in.data());
+    state_.avail_in = clamped(in.size());
+    state_.next_out = as_bytes(out.data());
+    state_.avail_out = clamped(out.size());
+    // isal_inflate can read the header too, but forgets its flags if it comes in pieces.
+    const bool in_header = wrapper_ == Wrapper::gzip && !state_.wrapper_flag;
+    const int result = in_header ? isal_read_gzip_header(&state_, &header_) : isal_inflate(&state_);
+    return {clamped(in.size()) - state_.avail_in, clamped(out.size()) - state_.avail_out,
+            state_.block_state == ISAL_BLOCK_FINISH, fault_of(result)};
+  }
+
+  void restart() override { started_ = false; }
+
+  void start_member() {
+    isal_inflate_init(&state_);
+    if (wrapper_ == Wrapper::gzip) state_.crc_flag = ISAL_GZIP;
+    if (wrapper_ == Wrapper::zlib) state_.crc_flag = ISAL_ZLIB;
+    header_ = {};
+    started_ = true;
+  }
+
+  static const char* fault_of(int result) {
+    switch (result) {
+      case ISAL_DECOMP_OK:
+      case ISAL_END_INPUT: return nullptr;
+      case ISAL_INCORRECT_CHECKSUM: return "the gzip data is corrupt: its checksum is wrong";
+      default: return "the gzip data is corrupt";
+    }
+  }
+
+  Wrapper wrapper_;
+  bool started_ = false;
+  isal_gzip_header header_;
+  inflate_state state_;
+};
+
+}  // namespace
+
+std::unique_ptr<Compressor> make_gzip_compressor() { return std::make_unique<GzipCompressor>(); }
+
+std::unique_ptr<Decompressor> make_inflater(Wrapper wrapper) {
+  return std::make_unique<Inflater>(wrapper);
+}
+
+}  // namespace escpipe::io

@@ -1,0 +1,102 @@
+#include "engine/io/output_file.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <random>
+#include <utility>
+
+namespace escpipe::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The file that `path` leads to, which need not exist. `path` has no loop of links.
+fs::path follow_links(fs::path path) {
+  std::error_code not_a_link;
+  for (;;) {
+    const fs::path next = fs::read_symlink(path, not_a_link);
+    if (not_a_link) return path;
+    path = path.parent_path() / next;
+  }
+}
+
+fs::path directory_of(const fs::path& path) {
+  return path.has_parent_path() ? path.parent_path() : ".";
+}
+
+/// Hidden, and unlike any result, in case the process dies while the draft has this name.
+std::string draft_name_beside(const fs::path& target) {
+  std::random_device random;
+  const std::string number = std::to_string(std::uniform_int_distribution<std::uint64_t>()(random));
+  return directory_of(target) / (".escpipe-" + number + ".partial");
+}
+
+/// The name by which a file that has none can be linked.
+std::string name_in_proc(const Descriptor& file) {
+  return "/proc/self/fd/" + std::to_string(file.get());
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  struct stat status;
+  if (::stat(path_.c_str(), &status) != 0) {
+    check(errno == ENOENT);
+    create_draft(0666);
+  } else if (S_ISREG(status.st_mode)) {
+    replaced_ = status;
+    create_draft(0600);
+  } else {
+    file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+    check(static_cast<bool>(file_));
+  }
+  sink_.emplace(file_.get(), path_);
+}
+
+OutputFile::~OutputFile() {
+  if (!draft_.empty()) ::unlink(draft_.c_str());
+}
+
+// A file without a name vanishes even on kill -9. Some file systems, such as NFS, have none.
+void OutputFile::create_draft(mode_t mode) {
+  target_ = follow_links(path_);
+  file_ = Descriptor(::open(directory_of(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+  if (file_ && ::access(name_in_proc(file_).c_str(), F_OK) == 0) return;
+
+  const std::string name = draft_name_beside(target_);
+  file_ = Descriptor(::open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
+  check(static_cast<bool>(file_));
+  draft_ = name;
+}
+
+void OutputFile::commit() {
+  if (target_.empty()) return;
+  if (replaced_) {
+    // Only root may give a file away. If it stays ours, it must not run as us.
+    const bool same_owner = ::fchown(file_.get(), replaced_->st_uid, replaced_->st_gid) == 0;
+    check(::fchmod(file_.get(), replaced_->st_mode & (same_owner ? 07777 : 0777)) == 0);
+  }
+  check(::fsync(file_.get()) == 0);
+  if (draft_.empty()) {
+    // A link cannot replace a file, so it takes a rename too.
+    const std::string name = draft_name_beside(target_);
+    check(::linkat(AT_FDCWD, name_in_proc(file_).c_str(), AT_FDCWD, name.c_str(),
+                   AT_SYMLINK_FOLLOW) == 0);
+    draft_ = name;
+  }
+  check(::rename(draft_.c_str(), target_.c_str()) == 0);
+  draft_.clear();
+
+  // Either file is whole, so a directory that cannot be synced is no failure.
+  const Descriptor directory(::open(directory_of(target_).c_str(), O_RDONLY | O_CLOEXEC));
+  if (directory) ::fsync(directory.get());
+}
+
+void OutputFile::check(bool succeeded) const {
+  if (!succeeded) throw WriteError(path_, errno);
+}
+
+}  // namespace escpipe::io

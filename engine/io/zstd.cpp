@@ -1,0 +1,137 @@
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#include <algorithm>
+#include <new>
+
+#include <escpipe/io.hpp>
+
+#include "engine/io/compression.hpp"
+
+namespace escpipe::io {
+namespace {
+
+class ZstdCompressor final : public Compressor {
+ public:
+  ZstdCompressor() {
+    if (!context_) throw std::bad_alloc();
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
+  }
+
+  void compress(std::string_view in, bool ends_member, Buffer& out) override {
+    ZSTD_inBuffer input{in.data(), in.size(), 0};
+    for (bool finished = false; !finished;) {
+      const std::span<char> room = out.room(ZSTD_compressBound(in.size() - input.pos));
+      ZSTD_outBuffer output{room.data(), room.size(), 0};
+      const std::size_t unwritten = ZSTD_compressStream2(
+          context_.get(), &output, &input, ends_member ? ZSTD_e_end : ZSTD_e_continue);
+      if (ZSTD_isError(unwritten)) throw IoError(ZSTD_getErrorName(unwritten));
+      out.commit(output.pos);
+      finished = ends_member ? unwritten == 0 : input.pos == input.size;
+    }
+  }
+
+ private:
+  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
+};
+
+std::uint32_t little_endian_32(std::string_view bytes) {
+  std::uint32_t value = 0;
+  for (unsigned i = 0; i < 4; ++i) value |= std::uint32_t{std::uint8_t(bytes[i])} << (8 * i);
+  return value;
+}
+
+class ZstdDecompressor final : public Decompressor {
+ public:
+  ZstdDecompressor() : Decompressor("the zstd data is truncated") {
+    if (!context_) throw std::bad_alloc();
+  }
+
+ private:
+  // "Zstandard Compression for WARC Files": a skippable frame holds the dictionary, plain or
+  // compressed. No other kind of frame starts with the same byte.
+  static constexpr std::string_view dictionary_magic = "\x5D\x2A\x4D\x18";
+  static constexpr std::size_t skippable_header_size = 8;
+  static constexpr std::size_t max_dictionary = 32 << 20;
+
+  Advance advance(std::string_view in, std::span<char> out) override {
+    if (inside_member() ? !dictionary_frame_.empty() : in.front() == dictionary_magic.front()) {
+      return read_dictionary(in);
+    }
+    // Asked again and again for nothing, zstd reports an error.
+    if (in.empty() && drained_) return {};
+    ZSTD_inBuffer input{in.data(), in.size(), 0};
+    ZSTD_outBuffer output{out.data(), out.size(), 0};
+    const std::size_t result = ZSTD_decompressStream(context_.get(), &output, &input);
+    drained_ = output.pos < output.size;
+    return {input.pos, output.pos, result == 0, fault_of(result)};
+  }
+
+  void restart() override {
+    ZSTD_DCtx_reset(context_.get(), ZSTD_reset_session_and_parameters);
+    dictionary_frame_.clear();
+  }
+
+  Advance read_dictionary(std::string_view in) {
+    std::string& frame = dictionary_frame_;
+    const std::string_view taken = in.substr(0, dictionary_frame_size() - frame.size());
+    frame += taken;
+    Advance made{.consumed = taken.size()};
+    if (frame.size() < skippable_header_size) return made;
+    if (!frame.starts_with(dictionary_magic)) {
+      made.fault = "the zstd data is corrupt";
+    } else if (dictionary_frame_size() > skippable_header_size + max_dictionary) {
+      made.fault = "the zstd dictionary is larger than 32 MiB";
+    } else if (frame.size() == dictionary_frame_size()) {
+      if (!load(frame.substr(skippable_header_size))) made.fault = "the zstd dictionary is corrupt";
+      made.ends_member = true;
+      frame.clear();
+    }
+    return made;
+  }
+
+  /// As far as it is known yet.
+  std::size_t dictionary_frame_size() const {
+    if (dictionary_frame_.size() < skippable_header_size) return skippable_header_size;
+    return skippable_header_size + little_endian_32(std::string_view(dictionary_frame_).substr(4));
+  }
+
+  bool load(std::string dictionary) {
+    if (dictionary.size() >= 4 && little_endian_32(dictionary) == ZSTD_MAGICNUMBER) {
+      Buffer plain;
+      const std::size_t size = ZSTD_decompress(plain.room(max_dictionary).data(), max_dictionary,
+                                               dictionary.data(), dictionary.size());
+      if (ZSTD_isError(size)) return false;
+      plain.commit(size);
+      dictionary = plain.view();
+    }
+    return !ZSTD_isError(
+        ZSTD_DCtx_loadDictionary(context_.get(), dictionary.data(), dictionary.size()));
+  }
+
+  static const char* fault_of(std::size_t result) {
+    switch (ZSTD_getErrorCode(result)) {
+      case ZSTD_error_no_error: return nullptr;
+      case ZSTD_error_checksum_wrong: return "the zstd data is corrupt: its checksum is wrong";
+      case ZSTD_error_dictionary_wrong:
+        return "the zstd data needs a dictionary; pipe it in through 'zstd -dc -D DICTIONARY'";
+      case ZSTD_error_frameParameter_windowTooLarge:
+        return "the zstd window is larger than 128 MiB; pipe it in through 'zstd -dc --long=31'";
+      default: return "the zstd data is corrupt";
+    }
+  }
+
+  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  std::string dictionary_frame_;
+  bool drained_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Compressor> make_zstd_compressor() { return std::make_unique<ZstdCompressor>(); }
+
+std::unique_ptr<Decompressor> make_zstd_decompressor() {
+  return std::make_unique<ZstdDecompressor>();
+}
+
+}  // namespace escpipe::io
