@@ -49,6 +49,12 @@ struct Progress {
   std::size_t consumed = 0;
   std::size_t produced = 0;
   std::size_t escapes = 0;
+
+  void operator+=(const Progress& more) {
+    consumed += more.consumed;
+    produced += more.produced;
+    escapes += more.escapes;
+  }
 };
 
 /// A kernel given `size` bytes may read and consume up to this many more, and has room to write

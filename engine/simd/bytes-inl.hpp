@@ -75,6 +75,13 @@ HWY_INLINE std::uint64_t bits_where(const char* from, const Test& test) {
   return bits;
 }
 
+template <std::size_t Size, class Test>
+HWY_INLINE bool none_where(const char* from, const Test& test) {
+  ByteMask any = test(load(from));
+  for (std::size_t i = lanes; i < Size; i += lanes) any = hn::Or(any, test(load(from + i)));
+  return hn::AllFalse(byte_tag, any);
+}
+
 template <std::size_t Size>
 HWY_INLINE void copy(const char* from, char* to) {
   for (std::size_t i = 0; i < Size; i += lanes) store(load(from + i), to + i);

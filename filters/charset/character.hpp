@@ -8,6 +8,9 @@ namespace escpipe::charset {
 inline constexpr char32_t replacement_character = 0xFFFD;
 inline constexpr char32_t max_code_point = 0x10FFFF;
 
+/// The cause that strict filters give.
+inline constexpr const char* invalid_sequence = "an invalid byte sequence for the charset";
+
 constexpr bool is_surrogate(char32_t c) { return c >= 0xD800 && c <= 0xDFFF; }
 constexpr bool is_high_surrogate(char32_t c) { return c >= 0xD800 && c <= 0xDBFF; }
 constexpr bool is_low_surrogate(char32_t c) { return c >= 0xDC00 && c <= 0xDFFF; }

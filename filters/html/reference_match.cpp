@@ -43,7 +43,7 @@ Match match_name(const char* ampersand, std::size_t letters, const ReferenceRule
       return decoded(entity->text, letters + 2, rules);
     }
   }
-  if (rules.strict && letters > 0) return for_machine;
+  if (rules.strict) return for_machine;
   if (rules.semicolon) return copied;
 
   for (std::size_t size = std::min(letters, longest_bare_name); size >= 2; --size) {

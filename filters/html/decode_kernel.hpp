@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include "engine/core/codec.hpp"
+#include "filters/html/reference_rules.hpp"
+
+namespace escpipe::html {
+
+/// Decodes the references in text, a vector at a time.
+class DecodeKernel {
+ public:
+  explicit DecodeKernel(const ReferenceRules& rules);
+
+  explicit operator bool() const { return run_ != nullptr; }
+  Progress run(std::string_view in, char* out) { return run_(rules_, dense_, in, out); }
+
+ private:
+  using Run = Progress (*)(const ReferenceRules&, bool& dense, std::string_view, char*);
+
+  ReferenceRules rules_;
+  Run run_;
+  /// Whether the last block had many references. It picks the faster loop, and changes no output.
+  bool dense_ = false;
+};
+
+}  // namespace escpipe::html

@@ -1,0 +1,73 @@
+#include "filters/html/html_encoder.hpp"
+
+#include <array>
+#include <ratio>
+
+#include "engine/core/codec.hpp"
+#include "filters/charset/character_stream.hpp"
+#include "filters/html/encode_kernel.hpp"
+
+namespace escpipe::html {
+namespace {
+
+using charset::Character;
+
+/// No reference is more than `MaxGrowth` times as long as its character.
+template <int MaxGrowth>
+class EncodeMachine {
+ public:
+  static constexpr std::size_t max_burst = 2 * Escaper::longest_reference;
+  using Growth = std::ratio<MaxGrowth>;
+
+  explicit EncodeMachine(const EncodeRules& rules) : escaper_(rules) {}
+
+  void feed(std::uint8_t byte, std::uint64_t /*offset*/, Emitter& out) {
+    if (characters_.held() == 0 && escaper_.replacement(byte).size != 0)
+      return write_byte(byte, out);
+    characters_.push(byte,
+                     [&](const Character& c, std::string_view bytes) { write(c, bytes, out); });
+  }
+  void finish(std::uint64_t /*offset*/, Emitter& out) {
+    characters_.flush([&](const Character& c, std::string_view bytes) { write(c, bytes, out); });
+  }
+  void reset() { characters_.reset(); }
+
+  Traits traits() const {
+    return {.triggers = escaper_.triggers(), .resets_at_line_feed = true, .preserves_utf8 = true};
+  }
+
+  bool kernel_may_run() const { return kernel_ && characters_.held() == 0; }
+  std::size_t unfinished_suffix(std::string_view /*bytes*/) const { return 0; }
+  Progress run_kernel(std::string_view in, char* out) const { return kernel_(escaper_, in, out); }
+
+ private:
+  void write_byte(std::uint8_t byte, Emitter& out) const {
+    const ShortText& replacement = escaper_.replacement(byte);
+    out.put(replacement.view());
+    if (replacement.size > 1) out.count_escape();
+  }
+
+  void write(const Character& character, std::string_view bytes, Emitter& out) const {
+    if (character.code_point < 0x80) return write_byte(character.code_point, out);
+    std::array<char, Escaper::longest_reference> buffer;
+    const std::string_view reference(buffer.data(),
+                                     escaper_.write_reference(character.code_point, buffer.data()));
+    out.put(reference.empty() ? bytes : reference);
+    if (!reference.empty()) out.count_escape();
+  }
+
+  Escaper escaper_;
+  charset::CharacterStream characters_{charset::make_decoder(charset::utf8())};
+  EncodeKernel kernel_ = choose_encode_kernel(escaper_);
+};
+
+}  // namespace
+
+std::unique_ptr<Filter> make_encoder(const EncodeRules& rules) {
+  if (rules.non_ascii == EncodeRules::NonAscii::named) {
+    return std::make_unique<Codec<EncodeMachine<longest_name / 2>>>(rules);
+  }
+  return std::make_unique<Codec<EncodeMachine<sizeof "&quot;" - 1>>>(rules);
+}
+
+}  // namespace escpipe::html

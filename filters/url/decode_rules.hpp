@@ -1,0 +1,34 @@
+#pragma once
+
+#include <escpipe/byte_set.hpp>
+
+#include "filters/charset/charset.hpp"
+
+namespace escpipe::url {
+
+/// What one pass of url-decode does.
+struct DecodeRules {
+  /// A literal '+' is a space.
+  bool plus = false;
+  /// %uXXXX is an escape too.
+  bool unicode = false;
+  /// A malformed escape is an error.
+  bool strict = false;
+  /// These stay encoded. Either all non-ASCII bytes are in it, or none.
+  ByteSet keep;
+
+  /// If any, the bytes are read as text and written as UTF-8. The rest applies only then.
+  const charset::Charset* charset = nullptr;
+  charset::Dialect dialect = charset::Dialect::whatwg;
+  enum class OnInvalid { replace, keep, fail } on_invalid = OnInvalid::replace;
+  /// Literal non-ASCII bytes are UTF-8 already, and pass by the charset.
+  bool literals_are_utf8 = false;
+  /// Nothing is decoded that a reader could not see, or that would make a new escape.
+  bool readable = false;
+
+  bool keeps(char32_t code_point) const {
+    return keep.contains(code_point < 0x80 ? code_point : 0x80);
+  }
+};
+
+}  // namespace escpipe::url

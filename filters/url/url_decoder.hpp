@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include <escpipe/filter.hpp>
+
+#include "filters/url/decode_rules.hpp"
+
+namespace escpipe::url {
+
+std::unique_ptr<Filter> make_decoder(DecodeRules rules);
+
+}  // namespace escpipe::url
