@@ -1,0 +1,3 @@
+$ErrorActionPreference = 'Stop'
+Add-Type -Path "$PSScriptRoot/HttpUtility.cs" -CompilerOptions '-optimize+'
+[Runner]::Serve()
