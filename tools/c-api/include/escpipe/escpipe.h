@@ -33,12 +33,42 @@ escpipe_pipeline* escpipe_new(const char* pipeline, char* error, size_t error_si
 escpipe_pipeline* escpipe_new_for_values(const char* pipeline, const char* keep, size_t keep_size,
                                          char* error, size_t error_size);
 
+/* The same for a language's strings, which are UTF-8 going in and must be so coming out. A charset
+ * applies to escapes and ASCII alone, and `url-decode` without one acts as `keep-invalid`. */
+escpipe_pipeline* escpipe_new_for_text(const char* pipeline, char* error, size_t error_size);
+
 /* Filters as much of `in` as fits in `out`. `last` says that no input follows `in`; repeat it until
  * ESCPIPE_DONE. The buffers must not overlap and need no padding. Nothing outside them is touched,
  * but `out` may be scribbled on past `*produced`. */
 escpipe_status escpipe_step(escpipe_pipeline* pipeline, const char* in, size_t in_size,
                             size_t* consumed, char* out, size_t out_size, size_t* produced,
                             int last);
+
+/* A value that a batch changed. Its result ends at `end` in the output, and starts where the
+ * change before it ends. */
+typedef struct {
+  size_t index;
+  size_t end;
+} escpipe_change;
+
+/* How far a batch has got, in values, entries of `changes`, and bytes of input and output. */
+typedef struct {
+  size_t values;
+  size_t changes;
+  size_t consumed;
+  size_t produced;
+} escpipe_progress;
+
+/* Filters the first `count` values of `in`, each ended by `terminator` and each a stream of its
+ * own. Only those that change are written to `out` and listed in `changes`, which has room for
+ * `count`.
+ * `*progress` starts as zeros. Short of ESCPIPE_DONE, it stops before the value that
+ *   - failed: ESCPIPE_ERROR;
+ *   - did not fit: ESCPIPE_NEED_OUTPUT, so enlarge `out` and call again with the same progress;
+ *   - has no terminator: ESCPIPE_NEED_INPUT. */
+escpipe_status escpipe_batch(escpipe_pipeline* pipeline, const char* in, size_t in_size,
+                             char terminator, size_t count, char* out, size_t out_size,
+                             escpipe_change* changes, escpipe_progress* progress);
 
 /* After ESCPIPE_ERROR, its stage, offset and cause; else "". Valid until the next reset or free. */
 const char* escpipe_error(const escpipe_pipeline* pipeline);

@@ -1,0 +1,1 @@
+escpipe_test(batch SOURCES batch_test.cpp)
