@@ -25,5 +25,8 @@ foreach(library escpipe escpipe_shared)
   target_compile_features(${library} PUBLIC cxx_std_20)
   target_link_libraries(${library} PRIVATE hwy::hwy)
 endforeach()
-set_target_properties(escpipe_shared PROPERTIES
-                      OUTPUT_NAME escpipe VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
+target_link_options(escpipe_shared PRIVATE "LINKER:--version-script=${exports}")
+set_target_properties(escpipe_shared PROPERTIES OUTPUT_NAME escpipe
+                      VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${exports})
