@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <span>
 #include <string>
+#include <utility>
 
 #include <escpipe/pipeline.hpp>
 
@@ -120,8 +121,11 @@ class MultiByteDecoder final : public Decoder {
       const std::string_view sequence = bytes.substr(0, size);
       const auto [consumed, produced, cut_off] = converter_.convert(sequence, text);
       if (consumed != 0) return decoded({text.data(), produced}, consumed);
-      if (!cut_off || !can_continue(sequence)) return Character::error(error_length(sequence));
-      if (size == bytes.size()) return Character::cut_off(error_length(sequence), last);
+      const bool unfinished = cut_off && can_continue(sequence);
+      if (unfinished && size < bytes.size()) continue;
+      if (unfinished && !last) return {Character::incomplete};
+      just_shifted_ = false;
+      return Character::error(error_length(sequence));
     }
   }
 
@@ -134,10 +138,13 @@ class MultiByteDecoder final : public Decoder {
   void reset() override {
     ShortText ignored;
     converter_.flush(ignored.bytes);
+    just_shifted_ = false;
   }
 
  private:
-  static Character decoded(std::string_view text, std::size_t length) {
+  Character decoded(std::string_view text, std::size_t length) {
+    // The standard forbids two shifts in a row, which could hide markup from a filter.
+    if (std::exchange(just_shifted_, text.empty()) && text.empty()) return Character::error(length);
     if (text.empty()) return {Character::shift, static_cast<std::uint8_t>(length)};
     const Character first = read_utf8(text, true);
     Character character = Character::of(first.code_point, length);
@@ -166,6 +173,7 @@ class MultiByteDecoder final : public Decoder {
   Converter converter_;
   bool shifts_;
   bool is_gb_;
+  bool just_shifted_ = false;
 };
 
 class MultiByteEncoder final : public Encoder {

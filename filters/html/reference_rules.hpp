@@ -22,9 +22,12 @@ struct ReferenceRules {
   bool classic_names = false;
   /// References to these ASCII characters stay as they are.
   ByteSet keep;
+  /// So does one to U+FEFF, which at the start of a page would be taken for a byte order mark.
+  bool keep_bom = false;
 
   /// Only "&fjlig;" has an ASCII character after its first.
   bool keeps(const ShortText& text) const {
+    if (keep_bom && text.view() == "\xEF\xBB\xBF") return true;
     const auto first = static_cast<std::uint8_t>(text.bytes[0]);
     return keep.contains(first) || (text.bytes[1] == 'j' && keep.contains('j'));
   }

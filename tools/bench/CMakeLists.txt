@@ -1,0 +1,12 @@
+# Instrumented code has no speed worth measuring.
+if(ESCPIPE_SANITIZE)
+  return()
+endif()
+
+find_package(benchmark REQUIRED)
+add_executable(escpipe_bench filters.cpp)
+target_link_libraries(escpipe_bench PRIVATE escpipe benchmark::benchmark)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/race/CMakeLists.txt)
+  add_subdirectory(race)
+endif()

@@ -42,6 +42,10 @@ escpipe_pipeline* escpipe_new_for_values(const char* pipeline, const char* keep,
   return create(pipeline, constraints, error, error_size);
 }
 
+escpipe_pipeline* escpipe_new_for_text(const char* pipeline, char* error, size_t error_size) {
+  return create(pipeline, {.input_is_utf8 = true, .output_must_be_utf8 = true}, error, error_size);
+}
+
 escpipe_status escpipe_step(escpipe_pipeline* pipeline, const char* in, size_t in_size,
                             size_t* consumed, char* out, size_t out_size, size_t* produced,
                             int last) {
