@@ -10,12 +10,11 @@
 #include <string_view>
 
 #include <escpipe/filter.hpp>
+#include <escpipe/io.hpp>
 
 #include "engine/io/buffer.hpp"
 
 namespace escpipe::io {
-
-enum class Compression { none, gzip, zstd };
 
 class Compressor {
  public:

@@ -37,4 +37,9 @@ class ESCPIPE_EXPORT Sink {
   virtual void write(std::string_view bytes) = 0;
 };
 
+namespace io {
+
+enum class Compression { none, gzip, zstd };
+
+}  // namespace io
 }  // namespace escpipe
