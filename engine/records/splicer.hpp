@@ -6,32 +6,35 @@
 
 namespace escpipe::records {
 
-/// Copies a text with some parts replaced. What lies between two parts is copied in one piece.
+/// Makes a copy of a text with some parts replaced. With none replaced, nothing is copied.
 class Splicer {
  public:
-  /// Appends to `out`.
-  Splicer(std::string_view text, std::string& out) : text_(text), out_(out) {}
+  void start(std::string_view text) {
+    text_ = text;
+    read_ = 0;
+    changed_ = false;
+    copy_.clear();
+  }
 
-  /// `part` is a view into the text, after all parts that were replaced before it.
-  void replace(std::string_view part, std::string_view replacement);
+  /// `part` is a view into the text, after all the parts that were replaced before it.
+  void replace(std::string_view part, std::string_view replacement) {
+    const auto start = static_cast<std::size_t>(part.data() - text_.data());
+    copy_.append(text_, read_, start - read_).append(replacement);
+    read_ = start + part.size();
+    changed_ = true;
+  }
 
-  /// Copies what follows the last part.
-  void finish();
+  bool changed() const { return changed_; }
 
-  struct Mark {
-    std::size_t read = 0;
-    std::size_t written = 0;
-    friend bool operator==(const Mark&, const Mark&) = default;
-  };
-  Mark mark() const { return {read_, out_.size()}; }
-
-  /// Undoes the replacements made since `mark`.
-  void rewind(const Mark& mark);
+  /// The result is `spliced`, followed by `rest`, which is the end of the text.
+  std::string_view spliced() const { return copy_; }
+  std::string_view rest() const { return text_.substr(read_); }
 
  private:
   std::string_view text_;
-  std::string& out_;
   std::size_t read_ = 0;
+  bool changed_ = false;
+  std::string copy_;
 };
 
 }  // namespace escpipe::records
