@@ -8,5 +8,5 @@ add_library(escpipe_records STATIC ${sources})
 add_library(escpipe::records ALIAS escpipe_records)
 target_include_directories(escpipe_records PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(escpipe_records
-                      PUBLIC escpipe $<TARGET_NAME_IF_EXISTS:escpipe_io>
-                      PRIVATE $<TARGET_NAME_IF_EXISTS:escpipe_parallel> hwy::hwy OpenSSL::Crypto simdjson::simdjson)
+                      PUBLIC escpipe escpipe_io
+                      PRIVATE escpipe_parallel hwy::hwy OpenSSL::Crypto simdjson::simdjson)

@@ -95,10 +95,10 @@ char detect_delimiter(const Sample& sample) {
 void refuse_lone_carriage_returns(const Sample& sample, Dialect dialect) {
   RowReader rows(sample, dialect);
   const std::optional<std::string_view> row = rows.next();
-  if (!row || rows.offset() != row->size()) return;
-  for (CellReader cells(row->substr(0, row->size() - 1), dialect); !cells.done();) {
+  if (!row || rows.offset() != row->size() || row->find('\r') + 1 == row->size()) return;
+  for (CellReader cells(*row, dialect); !cells.done();) {
     const Cell cell = cells.next();
-    if (cell.text.find('\r', cell.quoted ? cell.text.rfind('"') : 0) != npos) {
+    if ((!cell.quoted || cell.fault) && cell.text.find('\r') != npos) {
       throw RecordError(1, "lines end in CR alone; convert them with tr '\\r' '\\n'");
     }
   }

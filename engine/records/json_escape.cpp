@@ -50,10 +50,12 @@ inline char* spell(char byte, char* out) {
 
 #if ESCPIPE_IS_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
-namespace escpipe::simd::HWY_NAMESPACE {
+namespace escpipe::records::HWY_NAMESPACE {
+
+using namespace simd::HWY_NAMESPACE;
 
 /// Escapes all of `text` but a tail, which it leaves there. Returns the end of the output.
-char* escape_json_bulk(std::string_view& text, char* out) {
+char* escape_bulk(std::string_view& text, char* out) {
   constexpr std::size_t width = 64;
   const auto is_special = [](Bytes bytes) HWY_ATTR {
     return hn::Or(is_between(bytes, 0x00, 0x1F), hn::Or(bytes == splat('"'), bytes == splat('\\')));
@@ -66,7 +68,7 @@ char* escape_json_bulk(std::string_view& text, char* out) {
     for (std::uint64_t bits = bits_where<width>(in, is_special); bits; bits &= bits - 1) {
       const std::size_t special = std::countr_zero(bits);
       copy<width>(in + copied, out);
-      out = records::spell(in[special], out + (special - copied));
+      out = spell(in[special], out + (special - copied));
       copied = special + 1;
     }
     copy<width>(in + copied, out);
@@ -76,36 +78,28 @@ char* escape_json_bulk(std::string_view& text, char* out) {
   return out;
 }
 
-}  // namespace escpipe::simd::HWY_NAMESPACE
+}  // namespace escpipe::records::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
 
 #if HWY_ONCE
-namespace escpipe::simd {
-namespace {
-
-using JsonKernel = char* (*)(std::string_view&, char*);
-JsonKernel choose_json_kernel() { return ESCPIPE_CHOOSE_KERNEL(JsonKernel, escape_json_bulk); }
-
-}  // namespace
-}  // namespace escpipe::simd
-
 namespace escpipe::records {
 
-std::string_view escape_json(std::string_view text, std::string& buffer) {
-  static const simd::JsonKernel kernel = simd::choose_json_kernel();
+JsonEscaper::JsonEscaper() : kernel_(ESCPIPE_CHOOSE_KERNEL(Kernel, escape_bulk)) {}
+
+std::string_view JsonEscaper::escape(std::string_view text) {
   // Room for the worst case is made piece by piece, so that a long text does not take it in full.
   constexpr std::size_t piece_size = 16 * 1024;
   std::size_t size = 0;
   for (std::size_t at = 0; at < text.size(); at += piece_size) {
     std::string_view piece = text.substr(at, piece_size);
-    buffer.resize(std::max(buffer.size(), size + piece.size() * sizeof(Spelling)));
-    char* out = buffer.data() + size;
-    if (kernel) out = kernel(piece, out);
+    buffer_.resize(std::max(buffer_.size(), size + piece.size() * sizeof(Spelling)));
+    char* out = buffer_.data() + size;
+    if (kernel_) out = kernel_(piece, out);
     for (const char byte : piece) out = spell(byte, out);
-    size = out - buffer.data();
+    size = out - buffer_.data();
   }
-  return {buffer.data(), size};
+  return {buffer_.data(), size};
 }
 
 }  // namespace escpipe::records

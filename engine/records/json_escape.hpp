@@ -5,8 +5,19 @@
 
 namespace escpipe::records {
 
-/// `text` as it is written between the quotes of a JSON string: only `"`, `\` and controls are
-/// escaped. The result lies in `buffer`, which grows as needed.
-std::string_view escape_json(std::string_view text, std::string& buffer);
+/// Writes texts as they stand between the quotes of a JSON string.
+class JsonEscaper {
+ public:
+  JsonEscaper();
+
+  /// Escapes only `"`, `\` and controls. The result is valid until the next call.
+  std::string_view escape(std::string_view text);
+
+ private:
+  using Kernel = char* (*)(std::string_view&, char*);
+
+  Kernel kernel_;
+  std::string buffer_;
+};
 
 }  // namespace escpipe::records

@@ -1,8 +1,5 @@
 #include "engine/records/json_filter.hpp"
 
-#include <string>
-
-#include "engine/core/ascii.hpp"
 #include "engine/records/json_escape.hpp"
 #include "engine/records/json_reader.hpp"
 
@@ -28,7 +25,7 @@ class JsonFilter final : public RecordFilter, JsonReader::Visitor {
       : reader_(paths), locate_(locate) {}
 
   void filter(std::string_view line, Workspace& workspace) override {
-    if (ascii::trim(line).empty()) return;
+    if (line.find_first_not_of(" \t\r") == npos) return;
     workspace_ = &workspace;
     if (const std::string_view json = locate_(line); !json.empty()) reader_.read(json, *this);
   }
@@ -44,13 +41,13 @@ class JsonFilter final : public RecordFilter, JsonReader::Visitor {
     if (!workspace_->values.traits().preserves_utf8 && !is_utf8(*result)) {
       refuse_result(string.value, "not be UTF-8, which JSON must be");
     }
-    workspace_->splicer.replace(string.written, escape_json(*result, escaped_));
+    workspace_->splicer.replace(string.written, escaper_.escape(*result));
   }
 
   JsonReader reader_;
   JsonLocator locate_;
   Workspace* workspace_ = nullptr;
-  std::string escaped_;
+  JsonEscaper escaper_;
 };
 
 }  // namespace

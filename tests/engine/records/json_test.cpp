@@ -1,0 +1,123 @@
+#include <random>
+
+#include "engine/records/json_escape.hpp"
+#include "engine/records/json_reader.hpp"
+#include "engine/simd/instruction_set.hpp"
+#include "tests/engine/records/support.hpp"
+
+namespace escpipe::records {
+namespace {
+
+Options jsonl(std::vector<std::string> paths = {}) { return {Format::jsonl, std::move(paths)}; }
+
+/// The letters, in order, of the strings that `paths` select in one fixed document.
+std::string selected_by(std::vector<std::string> paths) {
+  const std::string out = filtered(
+      R"({"t":"%41","l":[{"u":"%42","v":"%43"},"%44",{"u":["%45"]}],"a.b":"%46","\u00e9\"":"%47","t":"%48"})",
+      jsonl(std::move(paths)));
+  std::string letters;
+  std::ranges::copy_if(out, std::back_inserter(letters), [](char c) { return c >= 'A' && c <= 'Z'; });
+  return letters;
+}
+
+TEST(JsonPath, SelectsTheStringsAtOrUnderIt) {
+  const std::pair<const char*, const char*> cases[] = {
+      {".", "ABCDEFGH"},    {".[]", "ABCDEFGH"},  {".t", "AH"},         {"t", "AH"},
+      {".l", "BCDE"},       {".l[].u", "BE"},     {"l.[].u[]", "E"},    {".l[1]", "D"},
+      {R"(.["a.b"])", "F"}, {R"(["a.b"])", "F"},  {R"(."a.b")", "F"},   {R"(.["é\""])", "G"},
+      {".a.b", ""},         {".l.u", ""},         {".T", ""},           {".u", ""}};
+  for (const auto& [path, letters] : cases) EXPECT_EQ(selected_by({path}), letters) << path;
+  EXPECT_EQ(selected_by({".l[].v", ".t"}), "ACH");
+}
+
+TEST(JsonPath, FiltersAValueOnceHoweverManySelectIt) {
+  EXPECT_EQ(filtered(R"({"a":{"b":"%2541"}})", jsonl({".a", ".a.b", "a"})), R"({"a":{"b":"%41"}})");
+}
+
+TEST(JsonPath, ThatIsMalformedIsWrongUsage) {
+  for (const char* path : {"", "..", ".a.", ".a[", ".a[x]", ".a[-1]", ".a]", ".a[]b", R"(.["a)", R"(.["a\)", R"(.["\q"])"}) {
+    EXPECT_THROW(attempt("", jsonl({path})), UsageError) << path;
+  }
+}
+
+TEST(JsonPath, ThatNoRecordHasIsReported) {
+  EXPECT_THAT(attempt("{\"a\":1}\n{\"b\":null}\n", jsonl({"a", "c", "b"})).report.missing_fields,
+              ElementsAre("c"));
+}
+
+TEST(Jsonl, ChangesNoOtherByte) {
+  EXPECT_EQ(filtered(" { \"%41\" : \"%41\" ,\"n\":-1.10E+999 ,\"s\":\"\\/\\u00e9%\"}\t\r\n \n", jsonl()),
+            " { \"%41\" : \"A\" ,\"n\":-1.10E+999 ,\"s\":\"\\/\\u00e9%\"}\t\r\n \n");
+}
+
+TEST(Jsonl, TakesAnyValueAsARecord) {
+  EXPECT_EQ(filtered("\"%41\"\n[\"%42\"]\n7\nnull\n{}", jsonl()), "\"A\"\n[\"B\"]\n7\nnull\n{}");
+}
+
+TEST(Jsonl, UnescapesBeforeAndEscapesAfter) {
+  EXPECT_EQ(filtered(R"("\u002541\/\ud83d\ude00%22%5C%08%0C%0A%0D%09%00%1F%7F")", jsonl()),
+            "\"A/😀\\\"\\\\\\b\\f\\n\\r\\t\\u0000\\u001f\x7F\"");
+}
+
+TEST(Jsonl, CopiesLoneSurrogatesAndFiltersAroundThem) {
+  EXPECT_EQ(filtered(R"({"\udc00":"%41\uD800%42\ud800\ud83d\ude00%43\\ud800\uDC00"})", jsonl()),
+            R"({"\udc00":"A\uD800B\ud800😀C\\ud800\uDC00"})");
+  EXPECT_EQ(filtered(R"(["\udc00 ","\ud800\u0041 "])", jsonl(), "url-encode"),
+            R"(["\udc00%20","\ud800A%20"])");
+}
+
+TEST(Jsonl, StaysUtf8) {
+  EXPECT_EQ(filtered(R"("%FF%41")", jsonl()), R"("%FFA")");
+  EXPECT_EQ(filtered(R"("日本/%93%FA")", jsonl(), "url-decode:charset=sjis"), R"("日本/日")");
+  EXPECT_THAT(attempt(R"("日")", jsonl(), factory_of("transcode:to=sjis")).error, HasSubstr("UTF-8"));
+}
+
+TEST(Jsonl, ValidatesWhatItDoesNotSelect) {
+  for (const std::string value :
+       {"tru", "truee", "NaN", "01", "1.", "-", "+1", "1e", ".5", "1 2", "1\"a\"", "", "[1,]", "[,1]",
+        "[1}", "{\"a\"}", "{\"a\":}", "{\"a\":1,}", "{1:2}", "[\"a\":1]", "[[\"a\":1],2]]", "\"a",
+        "\"\\q\"", "\"\\u12\"", "\"\\ud800\\q\"", "{\"\\q\":1}", "\"\t\"", "\"\xFF\"", "'a'", "[", "]"}) {
+    EXPECT_THAT(attempt("{}\n{\"x\":" + value + ",\"a\":\"%41\"}\n", jsonl({"a"})).error,
+                StartsWith("line 2: invalid JSON: "))
+        << value;
+  }
+}
+
+TEST(Jsonl, HasOneValueOnALine) {
+  for (const char* line : {"{}{}", "{},{}", "{},", "1],[2", "1]", "[1", "]", ",", "{} x", "\f"}) {
+    EXPECT_THAT(attempt(line, jsonl()).error, StartsWith("line 1: invalid JSON: ")) << line;
+  }
+}
+
+TEST(Jsonl, LimitsNesting) {
+  const auto nested = [](std::size_t depth, const char* inner) {
+    return repeated("[", depth) + inner + repeated("]", depth);
+  };
+  EXPECT_EQ(filtered(nested(max_json_depth, "\"%41\""), jsonl()), nested(max_json_depth, "\"A\""));
+  EXPECT_THAT(attempt(nested(max_json_depth + 1, ""), jsonl()).error, HasSubstr("1024 levels"));
+  EXPECT_THAT(attempt(repeated("{\"a\":", 100'000), jsonl()).error, HasSubstr("1024 levels"));
+}
+
+TEST(Cdxj, FiltersOnlyTheJsonThatEndsALine) {
+  const std::string head = "!OpenWayback-CDXJ 1.0\n@context [\"%41\"]\norg,h)/{%41} 2020 ";
+  EXPECT_EQ(filtered(head + "{\"url\": \"%41 {\"}\n", {Format::cdxj}), head + "{\"url\": \"A {\"}\n");
+  EXPECT_THAT(attempt("org,h)/ 2020 http://h/\n", {Format::cdxj}).error, StartsWith("line 1: no JSON"));
+}
+
+TEST(JsonEscape, IsUndoneByAParserWithEveryInstructionSet) {
+  std::mt19937 random(1);
+  for (const std::size_t size : {0, 1, 127, 128, 129, 1000, 40'000}) {
+    for (const unsigned rarity : {1, 3, 100}) {
+      std::string text(size, 'a');
+      for (char& c : text) c = random() % rarity ? c : static_cast<char>(random() % 0x60);
+      for (const simd::InstructionSet set : simd::available()) {
+        const simd::Override use(set);
+        const std::string escaped(JsonEscaper().escape(text));
+        ASSERT_EQ(parse_json_string('"' + escaped + '"'), text) << simd::name_of(set);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace escpipe::records

@@ -1,0 +1,60 @@
+#include "tests/engine/records/support.hpp"
+
+namespace escpipe::records {
+namespace {
+
+Options log_fields(std::vector<std::string> fields = {}) {
+  return {Format::log, std::move(fields)};
+}
+
+TEST(Log, TakesQuotesAndBracketsAsOneField) {
+  const std::string line = R"(%41 [%42 %43] "%44 \"%45\" \xE6" "%46\\" %47)";
+  EXPECT_EQ(filtered(line, log_fields({"2"})), R"(%41 [B C] "%44 \"%45\" \xE6" "%46\\" %47)");
+  EXPECT_EQ(filtered(line, log_fields({"3"})), R"(%41 [%42 %43] "D \"E\" \xE6" "%46\\" %47)");
+  EXPECT_EQ(filtered(line, log_fields({"5", "1"})), R"(A [%42 %43] "%44 \"%45\" \xE6" "%46\\" G)");
+}
+
+TEST(Log, CountsRunsOfSpacesOnceAndEmptyQuotesAsAField) {
+  EXPECT_EQ(filtered(R"( %41   "" %42 %43 )", log_fields({"3"})), R"( %41   "" B %43 )");
+}
+
+TEST(Log, KeepsTextAfterACloserInItsField) {
+  EXPECT_EQ(filtered("[%41]:%42 %43", log_fields({"1"})), "[A]:B %43");
+  EXPECT_EQ(filtered("[%41][%42 %43] %44", log_fields({"2"})), "[%41][B C] %44");
+}
+
+TEST(Log, ReadsATruncatedFieldToTheEndOfItsLine) {
+  EXPECT_EQ(filtered("1 \"%41 %42\n2 %43\n", log_fields({"2"})), "1 \"A B\n2 C\n");
+}
+
+TEST(Log, LeavesWhatWouldBreakItEncoded) {
+  EXPECT_EQ(filtered("%20%22%5C%5B%5D%00%1B%7F+%41", log_fields(), "url-decode:plus"),
+            "%20%22%5C%5B%5D%00%1B%7F+A");
+}
+
+TEST(Log, EncodesValuesButNotTheirQuotes) {
+  EXPECT_EQ(filtered(R"("a b" [c d] é)", log_fields(), "url-encode"), R"("a%20b" [c%20d] %C3%A9)");
+}
+
+TEST(Log, RefusesAResultThatWouldShiftItsFields) {
+  EXPECT_THAT(attempt("a b", log_fields(), always("")).error, HasSubstr("empty"));
+  EXPECT_THAT(attempt("a b", log_fields(), always("x y")).error, HasSubstr("space"));
+  EXPECT_THAT(attempt("a b", log_fields(), always("[x")).error, HasSubstr("bracket"));
+  EXPECT_THAT(attempt("[a] b", log_fields({"1"}), always("]")).error, HasSubstr("close"));
+  EXPECT_THAT(attempt("\"a\" b", log_fields({"1"}), always("x\\")).error, HasSubstr("escape"));
+  EXPECT_EQ(attempt("\"a\" b", log_fields({"1"}), always("")).text, "\"\" b");
+}
+
+TEST(Log, RefusesALeadByteThatSwallowsTheBackslashOfAQuote) {
+  EXPECT_THAT(attempt(R"("%83\"x")", log_fields(), factory_of("url-decode:charset=sjis")).error,
+              HasSubstr("close its field"));
+}
+
+TEST(Log, HasOnlyNumberedFields) {
+  for (const char* field : {"url", "0", "-1", "1x", "", "99999999999999999999999"}) {
+    EXPECT_THROW(attempt("", log_fields({field})), UsageError) << field;
+  }
+}
+
+}  // namespace
+}  // namespace escpipe::records

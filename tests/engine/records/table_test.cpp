@@ -1,0 +1,118 @@
+#include "tests/engine/records/support.hpp"
+
+namespace escpipe::records {
+namespace {
+
+Options csv(std::vector<std::string> fields = {}) { return {Format::csv, std::move(fields)}; }
+Options tsv(std::vector<std::string> fields = {}) { return {Format::tsv, std::move(fields)}; }
+
+TEST(Tsv, HasNoQuoting) {
+  EXPECT_EQ(filtered("\"%41\t%22%09%0A\"\t%41\nshort\n", tsv({"2"})),
+            "\"%41\t\"%09%0A\"\t%41\nshort\n");
+  EXPECT_THAT(attempt("a\tb", tsv(), always("\t")).error, HasSubstr("delimiter"));
+}
+
+TEST(Tsv, LeavesAnotherDelimiterEncoded) {
+  EXPECT_EQ(filtered("%41|%7C%42", {.format = Format::tsv, .fields = {"2"}, .delimiter = '|'}),
+            "%41|%7CB");
+}
+
+TEST(Csv, QuotesACellIfItWasQuotedOrNeedsToBe) {
+  EXPECT_EQ(filtered("%41,\"%41\",%2C,%22,%0A,%0D,%3B,\"a\"\"%41\"\n", csv()),
+            "A,\"A\",\",\",\"\"\"\",\"\n\",\"\r\",;,\"a\"\"A\"\n");
+}
+
+TEST(Csv, TakesAQuoteInsideABareCellAsText) {
+  EXPECT_EQ(filtered("5\" disk,%41\n6\"%41,%42\n", csv()), "5\" disk,A\n\"6\"\"A\",B\n");
+}
+
+TEST(Csv, DoesNotLoseARowWhoseOnlyCellBecomesEmpty) {
+  EXPECT_EQ(attempt("a\nb,c\n", csv(), always("")).text, "\"\"\n,\n");
+}
+
+TEST(Csv, CountsTheLinesInsideQuotes) {
+  const Filtered result = attempt("\"%41\r\nb\",1\r\n\"c\"d,2\r\n", csv());
+  EXPECT_EQ(result.text, "\"A\r\nb\",1\r\n");
+  EXPECT_EQ(result.error, "line 3: column 1: text follows its closing quote");
+}
+
+TEST(Csv, LosesOnlyOneRowToAQuoteThatIsNeverClosed) {
+  const std::string_view input = "1,%41\n\"2\n\",\"%42\n3,%43\n";
+  EXPECT_EQ(attempt(input, csv()).error, "line 2: column 2: its quote is never closed");
+  EXPECT_EQ(filtered(input, {.format = Format::csv, .on_error = OnError::skip}), "1,A\n3,C\n");
+}
+
+TEST(CsvDelimiter, IsTheOneThatSplitsMostRowsAlike) {
+  EXPECT_EQ(filtered("a;b\n1,5;%3B\n", csv({"2"})), "a;b\n1,5;\";\"\n");
+  EXPECT_EQ(filtered("\n\na\t%41\n", csv({"2"})), "\n\na\tA\n");
+  EXPECT_EQ(filtered("\"a;b\",%41\n", csv({"2"})), "\"a;b\",A\n");
+  EXPECT_EQ(filtered("%2C\n%3B\n", csv()), "\",\"\n;\n");
+}
+
+TEST(CsvDelimiter, ComesFromTheFirstTwentyRowsThatAreNotEmpty) {
+  const std::string first = repeated("x\n\n", 19) + "a;b\n";
+  EXPECT_EQ(filtered(first + "%2C,1\n%2C,2\n", csv()), first + ",,1\n,,2\n");
+}
+
+TEST(CsvDelimiter, IsAskedForOnATie) {
+  EXPECT_THAT(attempt("a,b;c\n", csv()).error, AllOf(HasSubstr("',' or ';'"), HasSubstr("--delimiter")));
+  EXPECT_EQ(filtered("%41,b;%41\n", {.format = Format::csv, .fields = {"2"}, .delimiter = ';'}),
+            "%41,b;A\n");
+  EXPECT_THROW(attempt("", {.format = Format::csv, .delimiter = '"'}), UsageError);
+}
+
+TEST(Header, IsFoundBelowTitlesWhateverItsCaseAndSpaces) {
+  const std::string head = "\xEF\xBB\xBF%41,\n\n%42,\" URL\u00A0\",ÜBER\n";
+  EXPECT_EQ(filtered(head + "%41,%42,%43\n", csv({"url", "über"})), head + "%41,B,C\n");
+}
+
+TEST(Header, SelectsEachColumnOfTheNameAndMixesWithNumbers) {
+  EXPECT_EQ(filtered("%41\tu\tx\tU\n%41\t%42\t%43\t%44", tsv({"u", "1"})),
+            "%41\tu\tx\tU\nA\tB\t%43\tD");
+}
+
+TEST(Header, MustBeInTheFirstTwentyRows) {
+  EXPECT_EQ(filtered(repeated("t\n", 19) + "u\n%41", csv({"u"})), repeated("t\n", 19) + "u\nA");
+  EXPECT_THAT(attempt(repeated("t\n", 20) + "u\n%41", csv({"u"})).error, HasSubstr("20 rows"));
+}
+
+TEST(Header, ThatIsMissingListsTheColumnsAndNoData) {
+  EXPECT_EQ(attempt("Title\nid,url\n1,secret\n", csv({"link"})).error,
+            "none of the first 20 rows has a column 'link'; columns seen: 'Title', 'id', 'url'");
+  EXPECT_THAT(attempt("\x93\xFA,b\n", csv({"日"})).error, HasSubstr("--encoding"));
+  EXPECT_THAT(attempt("", csv({"link"})).report.missing_fields, ElementsAre("link"));
+}
+
+TEST(Header, IsTheFirstRowWhenFieldsAreNumbers) {
+  EXPECT_EQ(filtered("\n%41\n%41\n", {.format = Format::csv, .fields = {"1"}, .header = true}),
+            "\n%41\nA\n");
+}
+
+TEST(Table, RefusesLinesThatEndInCarriageReturnAlone) {
+  EXPECT_THAT(attempt("a,b\r1,%41\r", csv({"2"})).error, HasSubstr("CR alone"));
+  EXPECT_THAT(attempt("\"a\",\"b\"\r\"1\",\"%41\"\r", csv({"2"})).error, HasSubstr("CR alone"));
+  EXPECT_THAT(attempt("a\tb\r1\t%41\r", tsv({"b"})).error, HasSubstr("CR alone"));
+  EXPECT_EQ(filtered("\"a\rb\",%41", csv()), "\"a\rb\",A");
+  EXPECT_EQ(filtered("%41,\"a\rb\"", csv()), "A,\"a\rb\"");
+}
+
+TEST(Formulas, ThatFilteringMakesAreDisarmedAndCounted) {
+  const Filtered result = attempt("%3D1,%2Bx,%2D,%40a%2Cb,%2Dinf,%2D1e,=A%31\n", csv());
+  EXPECT_EQ(result.text, "'=1,'+x,'-,\"'@a,b\",'-inf,'-1e,=A1\n");
+  EXPECT_EQ(result.report.counts.formulas, 6);
+  EXPECT_EQ(filtered("%3D1", tsv()), "'=1");
+  EXPECT_EQ(filtered("%3D1", {.format = Format::tsv, .allow_formulas = true}), "=1");
+}
+
+TEST(Formulas, DoNotIncludeNumbers) {
+  EXPECT_EQ(filtered("%2D5,%2B1.5,%2D.5,%2D1E-3,%2D1e999", csv()), "-5,+1.5,-.5,-1E-3,-1e999");
+}
+
+TEST(Formulas, OfARecordThatIsKeptAreNotCounted) {
+  const Filtered result = attempt("%3D1,\"a\"b\n", {.format = Format::csv, .on_error = OnError::keep});
+  EXPECT_EQ(result.text, "%3D1,\"a\"b\n");
+  EXPECT_EQ(result.report.counts.formulas, 0);
+}
+
+}  // namespace
+}  // namespace escpipe::records
