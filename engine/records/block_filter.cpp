@@ -25,11 +25,11 @@ BlockSummary BlockFilter::filter(const parallel::Block& block, Sink& out) {
       out.write(block.bytes);
       break;
     case Content::oversize:
-      summary_.line_feeds = count_line_feeds(block.bytes);
       if (!block.continues) {
         ++summary_.counts.records;
         count_fault(too_long());
       }
+      summary_.line_feeds = count_line_feeds(block.bytes);
       if (options_.on_error == OnError::keep) out.write(block.bytes);
       break;
   }

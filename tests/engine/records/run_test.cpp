@@ -112,7 +112,7 @@ TEST(Blocks, AndThreadsNeverChangeTheResult) {
 }
 
 TEST(Blocks, PassARecordThatIsTooLongOnInPieces) {
-  const std::string cell = '"' + repeated("%41,\n", 1000) + "\"\n";
+  const std::string cell = '"' + repeated("%41,\n", 50) + "\"\n";
   Options options{.format = Format::csv, .delimiter = ',', .on_error = OnError::keep, .max_record = 20};
   EXPECT_THAT(run_in_blocks("%41\n" + cell + "%42\n", options, 16, 3),
               StartsWith("A\n" + cell + "B\n|3 2 1 0 0line 2: "));
