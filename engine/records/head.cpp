@@ -70,7 +70,8 @@ std::size_t votes_for(char delimiter, const Sample& sample) {
     if (!row) break;
     std::size_t width = 0;
     bool well_formed = true;
-    for (CellReader cells(*row, dialect); !cells.done(); ++width) well_formed &= !cells.next().fault;
+    for (CellReader cells(*row, dialect); !cells.done(); ++width)
+      well_formed &= !cells.next().fault;
     if (well_formed && width >= 2) votes = std::max(votes, ++rows_of_width[width]);
   }
   return votes;

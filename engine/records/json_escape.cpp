@@ -29,8 +29,9 @@ constexpr std::array<Spelling, 256> spellings = [] {
   constexpr std::string_view letters = "\"\\bfnrt";
   std::array<Spelling, 256> table{};
   for (std::size_t byte = 0; byte < table.size(); ++byte) {
-    table[byte] = byte < 0x20 ? Spelling{{'\\', 'u', '0', '0', digits[byte / 16], digits[byte % 16]}, 6}
-                              : Spelling{{static_cast<char>(byte)}, 1};
+    table[byte] = byte < 0x20
+                      ? Spelling{{'\\', 'u', '0', '0', digits[byte / 16], digits[byte % 16]}, 6}
+                      : Spelling{{static_cast<char>(byte)}, 1};
   }
   for (std::size_t i = 0; i < short_forms.size(); ++i) {
     table[static_cast<std::uint8_t>(short_forms[i])] = {{'\\', letters[i]}, 2};

@@ -48,7 +48,8 @@ class PathParser {
 
   PathStep index() {
     PathStep step{PathStep::Kind::index};
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), step.index);
+    const auto [end, error] =
+        std::from_chars(rest_.data(), rest_.data() + rest_.size(), step.index);
     if (error != std::errc{}) fail("']', an index or a key in double quotes");
     rest_.remove_prefix(end - rest_.data());
     return step;
@@ -63,7 +64,8 @@ class PathParser {
 
   PathStep quoted_key() {
     std::size_t closing = 1;
-    while (closing < rest_.size() && rest_[closing] != '"') closing += rest_[closing] == '\\' ? 2 : 1;
+    while (closing < rest_.size() && rest_[closing] != '"')
+      closing += rest_[closing] == '\\' ? 2 : 1;
     std::optional<std::string> key = parse_json_string(rest_.substr(0, closing + 1));
     if (!key) fail("a JSON string");
     rest_.remove_prefix(closing + 1);

@@ -67,7 +67,8 @@ void filter_bare(std::string_view value, Workspace& workspace) {
 class LogFilter final : public RecordFilter {
  public:
   explicit LogFilter(std::span<const Column> columns) : columns_(columns) {
-    if (!columns.empty()) last_position_ = std::ranges::max(columns, {}, &Column::position).position;
+    if (!columns.empty())
+      last_position_ = std::ranges::max(columns, {}, &Column::position).position;
   }
 
   void filter(std::string_view rest, Workspace& workspace) override {

@@ -48,7 +48,8 @@ class RecordWorker final : public parallel::Worker {
       : filter_(request, head), ledger_(ledger) {}
 
   void process(const parallel::Block& block, parallel::Output& out) override {
-    out.afterwards([&ledger = ledger_, summary = filter_.filter(block, out)] { ledger.add(summary); });
+    out.afterwards(
+        [&ledger = ledger_, summary = filter_.filter(block, out)] { ledger.add(summary); });
   }
 
  private:

@@ -42,8 +42,9 @@ std::vector<std::string> warnings_of(const records::Report& report) {
                        (bad == 1 ? ", at " : ", the first at ") + report.first_fault);
   }
   if (counts.formulas > 0) {
-    warnings.push_back("put ' before " + count_of(counts.formulas, "cell") +
-                       " that a spreadsheet would run as a formula; --allow-formulas turns this off");
+    warnings.push_back(
+        "put ' before " + count_of(counts.formulas, "cell") +
+        " that a spreadsheet would run as a formula; --allow-formulas turns this off");
   }
   for (const std::string& field : report.missing_fields) {
     warnings.push_back("no record has the field " + quote(field));
@@ -52,12 +53,9 @@ std::vector<std::string> warnings_of(const records::Report& report) {
 }
 
 std::vector<Tally> tallies_of(const records::Counts& counts) {
-  return {{"total", counts.records},
-          {"changed", counts.changed},
-          {"bad", counts.kept + counts.skipped},
-          {"kept", counts.kept},
-          {"skipped", counts.skipped},
-          {"formulas", counts.formulas}};
+  return {
+      {"total", counts.records}, {"changed", counts.changed}, {"bad", counts.kept + counts.skipped},
+      {"kept", counts.kept},     {"skipped", counts.skipped}, {"formulas", counts.formulas}};
 }
 
 }  // namespace

@@ -16,16 +16,17 @@ std::string selected_by(std::vector<std::string> paths) {
       R"({"t":"%41","l":[{"u":"%42","v":"%43"},"%44",{"u":["%45"]}],"a.b":"%46","\u00e9\"":"%47","t":"%48"})",
       jsonl(std::move(paths)));
   std::string letters;
-  std::ranges::copy_if(out, std::back_inserter(letters), [](char c) { return c >= 'A' && c <= 'Z'; });
+  std::ranges::copy_if(out, std::back_inserter(letters),
+                       [](char c) { return c >= 'A' && c <= 'Z'; });
   return letters;
 }
 
 TEST(JsonPath, SelectsTheStringsAtOrUnderIt) {
   const std::pair<const char*, const char*> cases[] = {
-      {".", "ABCDEFGH"},    {".[]", "ABCDEFGH"},  {".t", "AH"},         {"t", "AH"},
-      {".l", "BCDE"},       {".l[].u", "BE"},     {"l.[].u[]", "E"},    {".l[1]", "D"},
-      {R"(.["a.b"])", "F"}, {R"(["a.b"])", "F"},  {R"(."a.b")", "F"},   {R"(.["é\""])", "G"},
-      {".a.b", ""},         {".l.u", ""},         {".T", ""},           {".u", ""}};
+      {".", "ABCDEFGH"},    {".[]", "ABCDEFGH"}, {".t", "AH"},       {"t", "AH"},
+      {".l", "BCDE"},       {".l[].u", "BE"},    {"l.[].u[]", "E"},  {".l[1]", "D"},
+      {R"(.["a.b"])", "F"}, {R"(["a.b"])", "F"}, {R"(."a.b")", "F"}, {R"(.["é\""])", "G"},
+      {".a.b", ""},         {".l.u", ""},        {".T", ""},         {".u", ""}};
   for (const auto& [path, letters] : cases) EXPECT_EQ(selected_by({path}), letters) << path;
   EXPECT_EQ(selected_by({".l[].v", ".t"}), "ACH");
 }
@@ -35,7 +36,8 @@ TEST(JsonPath, FiltersAValueOnceHoweverManySelectIt) {
 }
 
 TEST(JsonPath, ThatIsMalformedIsWrongUsage) {
-  for (const char* path : {"", "..", ".a.", ".a[", ".a[x]", ".a[-1]", ".a]", ".a[]b", R"(.["a)", R"(.["a\)", R"(.["\q"])"}) {
+  for (const char* path : {"", "..", ".a.", ".a[", ".a[x]", ".a[-1]", ".a]", ".a[]b", R"(.["a)",
+                           R"(.["a\)", R"(.["\q"])"}) {
     EXPECT_THROW(attempt("", jsonl({path})), UsageError) << path;
   }
 }
@@ -46,8 +48,9 @@ TEST(JsonPath, ThatNoRecordHasIsReported) {
 }
 
 TEST(Jsonl, ChangesNoOtherByte) {
-  EXPECT_EQ(filtered(" { \"%41\" : \"%41\" ,\"n\":-1.10E+999 ,\"s\":\"\\/\\u00e9%\"}\t\r\n \n", jsonl()),
-            " { \"%41\" : \"A\" ,\"n\":-1.10E+999 ,\"s\":\"\\/\\u00e9%\"}\t\r\n \n");
+  EXPECT_EQ(
+      filtered(" { \"%41\" : \"%41\" ,\"n\":-1.10E+999 ,\"s\":\"\\/\\u00e9%\"}\t\r\n \n", jsonl()),
+      " { \"%41\" : \"A\" ,\"n\":-1.10E+999 ,\"s\":\"\\/\\u00e9%\"}\t\r\n \n");
 }
 
 TEST(Jsonl, TakesAnyValueAsARecord) {
@@ -69,14 +72,42 @@ TEST(Jsonl, CopiesLoneSurrogatesAndFiltersAroundThem) {
 TEST(Jsonl, StaysUtf8) {
   EXPECT_EQ(filtered(R"("%FF%41")", jsonl()), R"("%FFA")");
   EXPECT_EQ(filtered(R"("日本/%93%FA")", jsonl(), "url-decode:charset=sjis"), R"("日本/日")");
-  EXPECT_THAT(attempt(R"("日")", jsonl(), factory_of("transcode:to=sjis")).error, HasSubstr("UTF-8"));
+  EXPECT_THAT(attempt(R"("日")", jsonl(), factory_of("transcode:to=sjis")).error,
+              HasSubstr("UTF-8"));
 }
 
 TEST(Jsonl, ValidatesWhatItDoesNotSelect) {
-  for (const std::string value :
-       {"tru", "truee", "NaN", "01", "1.", "-", "+1", "1e", ".5", "1 2", "1\"a\"", "", "[1,]", "[,1]",
-        "[1}", "{\"a\"}", "{\"a\":}", "{\"a\":1,}", "{1:2}", "[\"a\":1]", "[[\"a\":1],2]]", "\"a",
-        "\"\\q\"", "\"\\u12\"", "\"\\ud800\\q\"", "{\"\\q\":1}", "\"\t\"", "\"\xFF\"", "'a'", "[", "]"}) {
+  for (const std::string value : {"tru",
+                                  "truee",
+                                  "NaN",
+                                  "01",
+                                  "1.",
+                                  "-",
+                                  "+1",
+                                  "1e",
+                                  ".5",
+                                  "1 2",
+                                  "1\"a\"",
+                                  "",
+                                  "[1,]",
+                                  "[,1]",
+                                  "[1}",
+                                  "{\"a\"}",
+                                  "{\"a\":}",
+                                  "{\"a\":1,}",
+                                  "{1:2}",
+                                  "[\"a\":1]",
+                                  "[[\"a\":1],2]]",
+                                  "\"a",
+                                  "\"\\q\"",
+                                  "\"\\u12\"",
+                                  "\"\\ud800\\q\"",
+                                  "{\"\\q\":1}",
+                                  "\"\t\"",
+                                  "\"\xFF\"",
+                                  "'a'",
+                                  "[",
+                                  "]"}) {
     EXPECT_THAT(attempt("{}\n{\"x\":" + value + ",\"a\":\"%41\"}\n", jsonl({"a"})).error,
                 StartsWith("line 2: invalid JSON: "))
         << value;
@@ -100,8 +131,10 @@ TEST(Jsonl, LimitsNesting) {
 
 TEST(Cdxj, FiltersOnlyTheJsonThatEndsALine) {
   const std::string head = "!OpenWayback-CDXJ 1.0\n@context [\"%41\"]\norg,h)/{%41} 2020 ";
-  EXPECT_EQ(filtered(head + "{\"url\": \"%41 {\"}\n", {Format::cdxj}), head + "{\"url\": \"A {\"}\n");
-  EXPECT_THAT(attempt("org,h)/ 2020 http://h/\n", {Format::cdxj}).error, StartsWith("line 1: no JSON"));
+  EXPECT_EQ(filtered(head + "{\"url\": \"%41 {\"}\n", {Format::cdxj}),
+            head + "{\"url\": \"A {\"}\n");
+  EXPECT_THAT(attempt("org,h)/ 2020 http://h/\n", {Format::cdxj}).error,
+              StartsWith("line 1: no JSON"));
 }
 
 TEST(JsonEscape, IsUndoneByAParserWithEveryInstructionSet) {

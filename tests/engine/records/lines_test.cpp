@@ -4,8 +4,11 @@ namespace escpipe::records {
 namespace {
 
 TEST(Lines, KeepTheirEndsAndTheBom) {
-  EXPECT_EQ(filtered("\xEF\xBB\xBF" "a b\r\n\n\r\nc d", {}, "url-encode"),
-            "\xEF\xBB\xBF" "a%20b\r\n\n\r\nc%20d");
+  EXPECT_EQ(filtered("\xEF\xBB\xBF"
+                     "a b\r\n\n\r\nc d",
+                     {}, "url-encode"),
+            "\xEF\xBB\xBF"
+            "a%20b\r\n\n\r\nc%20d");
   EXPECT_EQ(filtered("", {}), "");
   EXPECT_EQ(filtered("\xEF\xBB", {}, "url-encode"), "%EF%BB");
 }

@@ -30,9 +30,11 @@ TEST(OnError, KeepAndSkipActOnTheWholeRecord) {
 }
 
 TEST(MaxRecord, CountsTheRecordWithoutItsLineEnd) {
-  EXPECT_EQ(filtered("%41a\r\nabcd\nabcde\n%41ab\nabcde", {.on_error = OnError::skip, .max_record = 4}),
-            "Aa\r\nabcd\n");
-  EXPECT_THAT(attempt("a\nabcde\n", {.max_record = 4}).error, StartsWith("line 2: the record is longer"));
+  EXPECT_EQ(
+      filtered("%41a\r\nabcd\nabcde\n%41ab\nabcde", {.on_error = OnError::skip, .max_record = 4}),
+      "Aa\r\nabcd\n");
+  EXPECT_THAT(attempt("a\nabcde\n", {.max_record = 4}).error,
+              StartsWith("line 2: the record is longer"));
 }
 
 TEST(MaxRecord, StopsReadingALineThatNeverEnds) {
@@ -47,14 +49,16 @@ TEST(MaxRecord, StopsReadingALineThatNeverEnds) {
   for (const Format format : {Format::lines, Format::csv, Format::log, Format::jsonl}) {
     Endless source;
     io::StringSink sink;
-    EXPECT_THROW(filter(source, sink, factory_of("url-decode"), {.format = format, .max_record = 100}),
-                 RecordError);
+    EXPECT_THROW(
+        filter(source, sink, factory_of("url-decode"), {.format = format, .max_record = 100}),
+        RecordError);
     EXPECT_LT(source.total, 4 << 20);
   }
 }
 
 TEST(Fields, AreSeenInLinesWithNothingToChange) {
-  EXPECT_THAT(attempt("a\nb\tc\nd\n", {Format::tsv, {"2", "3"}}).report.missing_fields, ElementsAre("3"));
+  EXPECT_THAT(attempt("a\nb\tc\nd\n", {Format::tsv, {"2", "3"}}).report.missing_fields,
+              ElementsAre("3"));
 }
 
 TEST(Streams, AreReadCompressedOrNotAndCanBeWrittenCompressed) {
@@ -84,8 +88,9 @@ std::string run_in_blocks(std::string_view input, const Options& options, std::s
     const Report report = run(Request(options, factory_of("url-decode:strict")), source, sink,
                               {.threads = threads, .block_size = block_size})
                               .report;
-    summary << report.counts.records << ' ' << report.counts.changed << ' ' << report.counts.kept << ' '
-            << report.counts.skipped << ' ' << report.missing_fields.size() << report.first_fault;
+    summary << report.counts.records << ' ' << report.counts.changed << ' ' << report.counts.kept
+            << ' ' << report.counts.skipped << ' ' << report.missing_fields.size()
+            << report.first_fault;
   } catch (const RecordError& error) {
     summary << error.what();
   }
@@ -93,8 +98,8 @@ std::string run_in_blocks(std::string_view input, const Options& options, std::s
 }
 
 TEST(Blocks, AndThreadsNeverChangeTheResult) {
-  constexpr std::string_view pieces[] = {"%41", "%",  "a",  ",",  ",",  ";",    "\t",       " ",
-                                         "\"",  "\n", "\n", "\r", "u",  "\r\n", "\"%42\"\n"};
+  constexpr std::string_view pieces[] = {"%41", "%",  "a",  ",",  ",", ";",    "\t",       " ",
+                                         "\"",  "\n", "\n", "\r", "u", "\r\n", "\"%42\"\n"};
   const Options kinds[] = {{Format::lines},      {Format::tsv, {"2"}}, {Format::csv},
                            {Format::csv, {"u"}}, {Format::log, {"2"}}, {Format::jsonl}};
   std::mt19937 random(1);
@@ -113,11 +118,13 @@ TEST(Blocks, AndThreadsNeverChangeTheResult) {
 
 TEST(Blocks, PassARecordThatIsTooLongOnInPieces) {
   const std::string cell = '"' + repeated("%41,\n", 50) + "\"\n";
-  Options options{.format = Format::csv, .delimiter = ',', .on_error = OnError::keep, .max_record = 20};
+  Options options{
+      .format = Format::csv, .delimiter = ',', .on_error = OnError::keep, .max_record = 20};
   EXPECT_THAT(run_in_blocks("%41\n" + cell + "%42\n", options, 16, 3),
               StartsWith("A\n" + cell + "B\n|3 2 1 0 0line 2: "));
   options.on_error = OnError::skip;
-  EXPECT_THAT(run_in_blocks("%41\n" + cell + "%42\n", options, 16, 3), StartsWith("A\nB\n|3 2 0 1 "));
+  EXPECT_THAT(run_in_blocks("%41\n" + cell + "%42\n", options, 16, 3),
+              StartsWith("A\nB\n|3 2 0 1 "));
 }
 
 }  // namespace

@@ -55,7 +55,8 @@ TEST(CsvDelimiter, ComesFromTheFirstTwentyRowsThatAreNotEmpty) {
 }
 
 TEST(CsvDelimiter, IsAskedForOnATie) {
-  EXPECT_THAT(attempt("a,b;c\n", csv()).error, AllOf(HasSubstr("',' or ';'"), HasSubstr("--delimiter")));
+  EXPECT_THAT(attempt("a,b;c\n", csv()).error,
+              AllOf(HasSubstr("',' or ';'"), HasSubstr("--delimiter")));
   EXPECT_EQ(filtered("%41,b;%41\n", {.format = Format::csv, .fields = {"2"}, .delimiter = ';'}),
             "%41,b;A\n");
   EXPECT_THROW(attempt("", {.format = Format::csv, .delimiter = '"'}), UsageError);
@@ -109,7 +110,8 @@ TEST(Formulas, DoNotIncludeNumbers) {
 }
 
 TEST(Formulas, OfARecordThatIsKeptAreNotCounted) {
-  const Filtered result = attempt("%3D1,\"a\"b\n", {.format = Format::csv, .on_error = OnError::keep});
+  const Filtered result =
+      attempt("%3D1,\"a\"b\n", {.format = Format::csv, .on_error = OnError::keep});
   EXPECT_EQ(result.text, "%3D1,\"a\"b\n");
   EXPECT_EQ(result.report.counts.formulas, 0);
 }
