@@ -11,7 +11,8 @@
 namespace escpipe::parallel {
 
 /// Filters `source` as one stream. The output, the counts and a `DataError` are those of a single
-/// pipeline, whatever the plan. Threads share the filtering where every stage resets at a line feed.
+/// pipeline, whatever the plan. Threads share the filtering where every stage resets at a line
+/// feed.
 StageTotals filter_stream(Source& source, Sink& sink, const Plan& plan,
                           const std::function<Pipeline()>& make_pipeline);
 

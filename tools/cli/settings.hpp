@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/io/compression.hpp"
+#include <escpipe/io.hpp>
 
 namespace escpipe::cli {
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/cli/settings.hpp"
+
+namespace escpipe::cli {
+
+/// Reads the arguments that follow the command's name. Throws `UsageError`.
+Settings parse_command_line(const std::vector<std::string>& arguments);
+
+}  // namespace escpipe::cli

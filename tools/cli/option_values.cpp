@@ -1,0 +1,94 @@
+#include "tools/cli/option_values.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include <escpipe/pipeline.hpp>
+
+#include "engine/core/ascii.hpp"
+#include "engine/core/wording.hpp"
+#include "filters/charset/charset.hpp"
+
+namespace escpipe::cli {
+namespace {
+
+[[noreturn]] void reject(std::string_view text, const std::string& expected) {
+  throw UsageError("expected " + expected + ", not " + quote(text));
+}
+
+/// Takes a decimal number off the front of `text`.
+std::optional<double> take_number(std::string_view& text) {
+  if (text.empty() || !(ascii::is_digit(text.front()) || text.front() == '.')) return std::nullopt;
+  double number = 0;
+  const auto [end, error] =
+      std::from_chars(text.data(), text.data() + text.size(), number, std::chars_format::fixed);
+  if (error != std::errc()) return std::nullopt;
+  text.remove_prefix(end - text.data());
+  return number;
+}
+
+std::optional<double> bytes_in_unit(const std::string& unit) {
+  if (unit.empty() || unit == "b") return 1;
+  const std::size_t prefix = std::string_view("kmgtp").find(unit.front());
+  if (prefix == std::string_view::npos) return std::nullopt;
+  const std::string rest = unit.substr(1);
+  if (rest.empty() || rest == "i" || rest == "ib") return std::pow(1024, prefix + 1);
+  if (rest == "b") return std::pow(1000, prefix + 1);
+  return std::nullopt;
+}
+
+}  // namespace
+
+unsigned parse_count(std::string_view text, unsigned most) {
+  unsigned count = 0;
+  const char* const end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > most) {
+    reject(text, "a whole number from 1 to " + std::to_string(most));
+  }
+  return count;
+}
+
+std::uint64_t parse_size(std::string_view text) {
+  std::string_view unit = text;
+  const std::optional<double> number = take_number(unit);
+  const std::optional<double> scale = bytes_in_unit(ascii::to_lower(ascii::trim(unit)));
+  if (!number || !scale) reject(text, "a size such as 500M or 2GiB");
+  const double bytes = std::round(*number * *scale);
+  if (bytes > 0x1p62) reject(text, "a size of at most 4096 PiB");
+  return static_cast<std::uint64_t>(bytes);
+}
+
+std::chrono::milliseconds parse_seconds(std::string_view text) {
+  std::string_view rest = text;
+  const std::optional<double> seconds = take_number(rest);
+  if (!seconds || !rest.empty() || *seconds < 0.001 || *seconds > 1e9) {
+    reject(text, "a number of seconds from 0.001 to 1000000000");
+  }
+  return std::chrono::milliseconds(std::llround(*seconds * 1000));
+}
+
+char parse_delimiter(std::string_view text) {
+  if (text == "\\t" || ascii::equal_ignoring_case(text, "tab")) return '\t';
+  if (text.size() != 1 || !ascii::is_ascii(text.front()) ||
+      text.find_first_of("\"\r\n") != std::string_view::npos) {
+    reject(text, "'tab', or one ASCII character that is not a quote or a line end");
+  }
+  return text.front();
+}
+
+io::Compression parse_compression(std::string_view text) {
+  if (text == "gzip") return io::Compression::gzip;
+  return text == "zstd" ? io::Compression::zstd : io::Compression::none;
+}
+
+std::string parse_path(std::string_view text) {
+  if (text.empty()) reject(text, "a path");
+  return std::string(text);
+}
+
+std::string parse_charset(std::string_view text) {
+  return std::string(charset::charset_for(text).name);
+}
+
+}  // namespace escpipe::cli

@@ -1,0 +1,33 @@
+// Reads the values of options. Each throws `UsageError`, to which the caller adds the option's
+// name.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <escpipe/io.hpp>
+
+namespace escpipe::cli {
+
+/// From 1 to `most`.
+unsigned parse_count(std::string_view text, unsigned most);
+
+/// "4096", "1.5M", "2GiB". K and KiB are 1024, KB is 1000, and so on, as in coreutils.
+std::uint64_t parse_size(std::string_view text);
+
+std::chrono::milliseconds parse_seconds(std::string_view text);
+
+/// One ASCII character, or "\t" or "tab".
+char parse_delimiter(std::string_view text);
+
+/// "gzip", "zstd" or "none".
+io::Compression parse_compression(std::string_view text);
+
+std::string parse_path(std::string_view text);
+
+/// The name of the charset that the label stands for.
+std::string parse_charset(std::string_view text);
+
+}  // namespace escpipe::cli
