@@ -24,7 +24,7 @@ class Entrant:
     filters: frozenset[str] = URL | HTML
     environment: dict[str, str] = field(default_factory=dict)
     bulk_only: bool = False
-    # By filter: why the output may differ from the standard's.
+    # By filter: why it may reject an input, or differ from the standard.
     caveats: dict[str, str] = field(default_factory=dict)
 
     def enters(self, event: Event) -> bool:
@@ -64,6 +64,7 @@ def peer_entrants(native: Path) -> list[Entrant]:
                 "DOTNET_TieredCompilation": "0",
                 "DOTNET_ReadyToRun": "0",
                 "DOTNET_GCRetainVM": "1",
+                "DOTNET_gcConcurrent": "0",
             },
             caveats={"url-decode": plus, "html-decode": "knows HTML 4's names only"},
         ),
@@ -87,5 +88,5 @@ def peer_entrants(native: Path) -> list[Entrant]:
             URL,
             caveats={"url-decode": "rejects a value with a malformed `%`"},
         ),
-        Entrant("libcurl", [native, "curl"], URL),
+        Entrant("libcurl", [native, "curl"], URL, caveats={"url-encode": "rejects over 8 MB"}),
     ]

@@ -10,7 +10,8 @@ Column = tuple[str, Callable[[Heat], str]]
 
 def gigabytes(heat: Heat, name: str) -> str:
     rate = heat.rate(name)
-    return f"{rate:.1f}" if rate >= 10 else f"{rate:.2f}"
+    decimals = 1 if rate >= 10 else 2 if rate >= 0.1 else 3
+    return f"{rate:.{decimals}f}"
 
 
 def nanoseconds(heat: Heat, name: str) -> str:
@@ -20,7 +21,7 @@ def nanoseconds(heat: Heat, name: str) -> str:
 def entrant_column(name: str, figure: Callable[[Heat, str], str] = gigabytes) -> Column:
     def cell(heat: Heat) -> str:
         if name not in heat.seconds:
-            return "rejects" if name in heat.rejected else ""
+            return "rejects†" if name in heat.rejected else ""
         return figure(heat, name) + ("†" if name in heat.differing else "")
 
     return name, cell
@@ -38,7 +39,7 @@ def lead_column(peers: list[str]) -> Column:
         lead = heat.rate(ESCPIPE) / heat.rate(rival)
         text = f"**{lead:.2f}** (loses)" if lead < 1 else f"**{lead:.1f}**"
         target = heat.event.target
-        return f"{text} (target {target:g})" if target and lead < target else text
+        return f"{text} (short of {target:g})" if target and lead < target else text
 
     return "× fastest peer", cell
 
@@ -58,14 +59,17 @@ def table(title: str, heats: list[Heat], columns: list[Column]) -> str:
 def footnotes(heats: list[Heat], peers: list[Entrant]) -> str:
     notes = []
     for peer in peers:
-        names = {name for h in heats if peer.name in h.differing for name in h.event.filters}
+        names = {
+            name for h in heats if peer.name in h.differing | h.rejected for name in h.event.filters
+        }
         caveats = [f"`{name}` {text}" for name, text in peer.caveats.items() if name in names]
         if names:
             notes.append(f"- {peer.name}: {'; '.join(caveats) or 'for no known reason'}.\n")
     if not notes:
         return ""
-    return "† The output differs from the standard's. It still counts as a peer.\n\n" + "".join(
-        notes
+    return (
+        "† Not the standard's output. Such a figure still counts as the fastest peer's.\n\n"
+        + "".join(notes)
     )
 
 
