@@ -1,0 +1,177 @@
+"""Runs escpipe on two Spark executors, on loopback. Use a Python that has pyspark.
+
+The executors get an installed tree as an archive, as they would on a cluster.
+"""
+
+import gzip
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import pyspark
+from pyspark.sql import SparkSession
+from pyspark.sql.functions import col
+
+BUILD = Path(os.environ.get("ESCPIPE_BUILD", Path(__file__).resolve().parents[3] / "build"))
+PIPELINE = "html-decode | url-decode"
+PACKAGES = "lib/python3/dist-packages"
+
+# Once, feeds the real command half of its input through a pipe and kills it while it waits.
+DIES_ONCE = """#!/bin/bash
+file=${{*: -1}}
+if mkdir "{folder}/died"; then
+  pipe="{folder}/died/${{file##*/}}"
+  mkfifo "$pipe"
+  "{command}" "${{@:1:$#-1}}" "$pipe" &
+  exec 3>"$pipe"
+  head -c 3000000 "$file" >&3
+  kill -KILL $!
+  wait $!
+  exit
+fi
+exec "{command}" "$@"
+"""
+
+
+def setUpModule():
+    global prefix, command, escpipe
+    prefix = Path(tempfile.mkdtemp()) / "escpipe"
+    unittest.addModuleCleanup(shutil.rmtree, prefix.parent)
+    subprocess.run(
+        ["cmake", "--install", BUILD, "--prefix", prefix], check=True, capture_output=True
+    )
+    command = str(prefix / "bin" / "escpipe")
+    os.environ.update(
+        SPARK_HOME=pyspark.__path__[0],
+        SPARK_SCALA_VERSION="2.13",
+        SPARK_LOCAL_IP="127.0.0.1",
+        PYSPARK_PYTHON=sys.executable,
+    )
+    sys.path.append(str(prefix / PACKAGES))
+    import escpipe.spark
+
+
+def by_command(data, *options):
+    return subprocess.check_output([command, PIPELINE, *options], input=data)
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(dir=prefix.parent))
+        self.out = self.folder / "out"
+
+    def write(self, name, data):
+        (self.folder / name).write_bytes(data)
+        return self.folder / name
+
+
+class Cluster(InFolder):
+    @classmethod
+    def setUpClass(cls):
+        archive = shutil.make_archive(prefix, "gztar", prefix)
+        settings = {
+            "spark.master": "local-cluster[2,1,1024]",
+            "spark.archives": f"{archive}#tree",
+            "spark.executorEnv.PYTHONPATH": f"tree/{PACKAGES}",
+            "spark.scheduler.minRegisteredResourcesRatio": "1",
+            "spark.task.maxFailures": "2",
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            "spark.log.level": "OFF",
+        }
+        cls.spark = SparkSession.builder.config(map=settings).getOrCreate()
+        cls.addClassCleanup(cls.spark.stop)
+
+    def column(self, values, pipeline=PIPELINE, binary=False):
+        frame = self.spark.createDataFrame(
+            [(v,) for v in values], "v binary" if binary else "v string"
+        )
+        filtered = escpipe.spark.filter_column(pipeline, col("v"), binary=binary)
+        return [row[0] for row in frame.select(filtered).collect()]
+
+    def files(self, files, *options, pipeline=PIPELINE, command="tree/bin/escpipe"):
+        return escpipe.spark.filter_files(
+            self.spark, pipeline, files, self.out, options, command=command
+        )
+
+    def test_there_are_two_executors(self):
+        def executor(_):
+            pyspark.BarrierTaskContext.get().barrier()
+            yield os.getcwd()
+
+        tasks = self.spark.sparkContext.parallelize([0, 1], 2).barrier()
+        self.assertEqual(len(set(tasks.mapPartitions(executor).collect())), 2)
+
+    def test_strings_equal_the_command_s(self):
+        values = ["a%0Ab&NewLine;c", "%00", "", None, "%FF", "日本&eacute;", "x\ny"] * 500
+        lines = "".join(json.dumps({"v": value}) + "\n" for value in values).encode()
+        expected = [json.loads(line)["v"] for line in by_command(lines, "-F", "jsonl").splitlines()]
+        self.assertEqual(expected[0], "a\nb\nc")
+        self.assertEqual(self.column(values), expected)
+        self.assertEqual(self.column([None, None]), [None, None])
+
+    def test_binary_equals_the_command_s(self):
+        value = b"\xff%FE%0A\0&lt;"
+        self.assertEqual(self.column([value, None], binary=True), [by_command(value), None])
+
+    def test_a_bad_value_fails_the_query(self):
+        with self.assertRaisesRegex(Exception, "DataError.*byte 2"):
+            self.column(["ab%zz"], "url-decode:strict")
+
+    def test_files_equal_the_command_s(self):
+        records = b'{"url":"a%0Ab","other":"%41"}\nbroken\n'
+        plain = self.write("a b.jsonl", records)
+        packed = self.write("-c.jsonl.gz", gzip.compress(records * 1000))
+        options = "-F", "jsonl", "-f", ".url", "--on-error", "keep"
+        warnings = self.files([plain, packed], *options)
+        expected = by_command(records, *options)
+        self.assertEqual((self.out / plain.name).read_bytes(), expected)
+        self.assertEqual(gzip.decompress((self.out / packed.name).read_bytes()), expected * 1000)
+        self.assertIn("kept", warnings[str(packed)])
+
+    def test_a_task_that_dies_once_leaves_one_whole_output(self):
+        data = b"caf%C3%A9&amp;\n" * 400_000
+        script = DIES_ONCE.format(folder=self.folder, command=command)
+        flaky = self.write("flaky", script.encode())
+        flaky.chmod(0o755)
+        self.files([self.write(name, data) for name in "ab"], command=str(flaky))
+        self.assertTrue((self.folder / "died").exists())
+        outputs = {path.name: path.read_bytes() for path in self.out.iterdir()}
+        self.assertEqual(sorted(outputs), ["a", "b"])
+        self.assertTrue(outputs["a"] == outputs["b"] == by_command(data))
+
+    def test_a_bad_file_fails_the_job_and_is_named(self):
+        files = [self.write("good", b"%41"), self.write("cut.gz", gzip.compress(b"%41" * 99)[:-9])]
+        with self.assertRaisesRegex(Exception, r"escpipe failed on \S*cut\.gz"):
+            self.files(files)
+        self.assertFalse((self.out / "cut.gz").exists())
+
+    def test_mistakes_are_refused_before_any_task(self):
+        for files, pipeline in (["a/x", "b/x"], PIPELINE), (["s3://b/x"], PIPELINE), (["x"], "uri"):
+            self.assertRaises(escpipe.UsageError, self.files, files, pipeline=pipeline)
+        self.assertRaises(escpipe.UsageError, escpipe.spark.filter_column, "uri", "v")
+
+
+class Script(InFolder):
+    def test_spark_submit(self):
+        listing = self.write("list", bytes(self.write("log.tsv", b"%41\t%42\n")) + b"\r\n\r\n")
+        submit = [Path(pyspark.__path__[0], "bin", "spark-submit"), "--master", "local[1]"]
+        submit += [
+            "--conf",
+            "spark.ui.enabled=false",
+            prefix / PACKAGES / "escpipe/spark/__main__.py",
+        ]
+        job = [PIPELINE, f"@{listing}", "-O", self.out, "--command", command, "--", "-Ftsv", "-f2"]
+        environment = os.environ | {"PYTHONPATH": str(prefix / PACKAGES)}
+        result = subprocess.run(submit + job, env=environment, capture_output=True, text=True)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        self.assertEqual((self.out / "log.tsv").read_bytes(), b"%41\tB\n")
+
+
+if __name__ == "__main__":
+    unittest.main()
