@@ -20,7 +20,7 @@ void check_validity(std::string_view line) {
   // depth limit of its own.
   const bool comparable = error != simdjson::NUMBER_ERROR && error != simdjson::STRING_ERROR &&
                           error != simdjson::EMPTY && error != simdjson::DEPTH_ERROR &&
-                          line.find('\0') == npos;
+                          line.find('\0') == std::string_view::npos;
   if (comparable) fuzzing::require(accepted == (error == simdjson::SUCCESS));
 }
 

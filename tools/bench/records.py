@@ -10,12 +10,12 @@ from timing import MIB, argument_parser, best_times, print_ratio, repeat_to_size
 
 # jq has no HTML decoder, so it is given the least that still rewrites the field.
 JQ_REWRITE = '.text += " "'
-PAGE_START = re.compile(r"(?=<!doctype html)", re.IGNORECASE)
+PAGE_END = re.compile(r"(?<=</html>)", re.IGNORECASE)
 
 
 def as_jsonl(crawl: Path) -> bytes:
     """One record for each page."""
-    pages = PAGE_START.split(crawl.read_text(encoding="utf-8", errors="replace"))
+    pages = PAGE_END.split(crawl.read_text(encoding="utf-8", errors="replace"))
     records = (
         {"id": number, "url": f"https://example.org/?page={number}&amp;view=full", "text": page}
         for number, page in enumerate(pages)
