@@ -1,0 +1,2 @@
+escpipe_script_test(records_command_test.py THREADED)
+escpipe_script_test(records_oracle_test.py)
