@@ -5,13 +5,30 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <mutex>
 #include <random>
+#include <set>
 #include <utility>
 
 namespace escpipe::io {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct NamedDrafts {
+  std::mutex mutex;
+  std::set<std::string> paths;
+};
+
+NamedDrafts& named_drafts() {
+  static NamedDrafts drafts;
+  return drafts;
+}
+
+void forget_draft(const std::string& path) {
+  const std::lock_guard lock(named_drafts().mutex);
+  named_drafts().paths.erase(path);
+}
 
 /// The file that `path` leads to, which need not exist. `path` has no loop of links.
 fs::path follow_links(fs::path path) {
@@ -57,7 +74,14 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
 }
 
 OutputFile::~OutputFile() {
-  if (!draft_.empty()) ::unlink(draft_.c_str());
+  if (draft_.empty()) return;
+  ::unlink(draft_.c_str());
+  forget_draft(draft_);
+}
+
+void OutputFile::abandon_all() {
+  named_drafts().mutex.lock();
+  for (const std::string& path : named_drafts().paths) ::unlink(path.c_str());
 }
 
 // A file without a name vanishes even on kill -9. Some file systems, such as NFS, have none.
@@ -66,14 +90,22 @@ void OutputFile::create_draft(mode_t mode) {
   file_ = Descriptor(::open(directory_of(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
   if (file_ && ::access(name_in_proc(file_).c_str(), F_OK) == 0) return;
 
+  name_draft([&](const char* name) {
+    file_ = Descriptor(::open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
+    return static_cast<bool>(file_);
+  });
+}
+
+void OutputFile::name_draft(const std::function<bool(const char*)>& create) {
   const std::string name = draft_name_beside(target_);
-  file_ = Descriptor(::open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
-  check(static_cast<bool>(file_));
+  const std::lock_guard lock(named_drafts().mutex);
+  check(create(name.c_str()));
   draft_ = name;
+  named_drafts().paths.insert(name);
 }
 
 void OutputFile::commit() {
-  if (target_.empty()) return;
+  if (!is_draft()) return;
   if (replaced_) {
     // Only root may give a file away. If it stays ours, it must not run as us.
     const bool same_owner = ::fchown(file_.get(), replaced_->st_uid, replaced_->st_gid) == 0;
@@ -82,13 +114,12 @@ void OutputFile::commit() {
   check(::fsync(file_.get()) == 0);
   if (draft_.empty()) {
     // A link cannot replace a file, so it takes a rename too.
-    const std::string name = draft_name_beside(target_);
-    check(::linkat(AT_FDCWD, name_in_proc(file_).c_str(), AT_FDCWD, name.c_str(),
-                   AT_SYMLINK_FOLLOW) == 0);
-    draft_ = name;
+    name_draft([from = name_in_proc(file_)](const char* name) {
+      return ::linkat(AT_FDCWD, from.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    });
   }
   check(::rename(draft_.c_str(), target_.c_str()) == 0);
-  draft_.clear();
+  forget_draft(std::exchange(draft_, {}));
 
   // Either file is whole, so a directory that cannot be synced is no failure.
   const Descriptor directory(::open(directory_of(target_).c_str(), O_RDONLY | O_CLOEXEC));

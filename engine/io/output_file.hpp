@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,8 +24,16 @@ class OutputFile final : public Sink {
   void write(std::string_view bytes) override { sink_->write(bytes); }
   void commit();
 
+  /// False for a device or FIFO.
+  bool is_draft() const { return !target_.empty(); }
+
+  /// For a process that is about to be ended by a signal: removes every unfinished file that has a
+  /// name. Threads that then go on to name one wait for good.
+  static void abandon_all();
+
  private:
   void create_draft(mode_t mode);
+  void name_draft(const std::function<bool(const char*)>& create);
   void check(bool succeeded) const;
 
   std::string path_;

@@ -65,7 +65,7 @@ class Worker {
   virtual void process(const Block& block, Output& out) = 0;
 };
 
-/// Called by one thread at a time, about once for each thread.
+/// Called by one thread at a time, about once for each thread, and never before the first cut.
 using WorkerFactory = std::function<std::unique_ptr<Worker>()>;
 
 /// Where a gzip member or zstd frame of the output ends.

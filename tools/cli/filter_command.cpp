@@ -13,10 +13,12 @@
 #include <escpipe/escpipe.hpp>
 
 #include "engine/io/compression.hpp"
+#include "engine/io/counting.hpp"
 #include "engine/io/file.hpp"
 #include "engine/io/output_file.hpp"
 #include "tools/cli/destinations.hpp"
 #include "tools/cli/input.hpp"
+#include "tools/cli/process.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/records_job.hpp"
 #include "tools/cli/statistics.hpp"
@@ -35,33 +37,6 @@ Job make_job(const Settings& settings) {
   if (settings.format == "warc") return make_warc_job(settings, factory);
   return make_records_job(settings, factory);
 }
-
-/// Standard output, or a file that appears when it is committed.
-class Destination final : public Sink {
- public:
-  explicit Destination(const std::string& path) {
-    if (is_standard_output(path)) {
-      standard_output_.emplace(STDOUT_FILENO, "standard output");
-    } else {
-      file_.emplace(path);
-    }
-  }
-
-  void write(std::string_view bytes) override {
-    file_ ? file_->write(bytes) : standard_output_->write(bytes);
-    size_ += bytes.size();
-  }
-  void commit() {
-    if (file_) file_->commit();
-  }
-
-  std::uint64_t size() const { return size_; }
-
- private:
-  std::optional<io::FileSink> standard_output_;
-  std::optional<io::OutputFile> file_;
-  std::uint64_t size_ = 0;
-};
 
 /// The offset in a filter's message is in the text that the filter saw.
 std::string offset_note(const Input& input) {
@@ -100,6 +75,7 @@ class FilterRun {
       has_output_per_input(settings_) ? filter_side_by_side() : filter_in_a_row();
     }
     statistics_.bytes_in = bytes_read_;
+    statistics_.bytes_out = bytes_written_;
     statistics_.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     if (settings_.stats) std::fputs(statistics_.as_text().c_str(), stderr);
@@ -151,8 +127,8 @@ class FilterRun {
         report_failure(path, error);
       }
     }
-    statistics_.bytes_out = output.size();
-    if (statistics_.inputs_failed == 0) output.commit();
+    if (statistics_.inputs_failed == 0) return output.commit();
+    if (paths_.size() > 1 && output.needs_commit()) console_.say(target + " is not written");
   }
 
   void filter_side_by_side() {
@@ -170,19 +146,18 @@ class FilterRun {
       throw IoError("only a regular file can be replaced");
     }
     Input input(path, settings_, bytes_read_);
-    Destination output(output_path_for(path, settings_));
+    io::OutputFile output(output_path_for(path, settings_));
     Counts counts = filter(input, output, settings_.compression.value_or(input.compression()));
     output.commit();
-    const std::lock_guard lock(mutex_);
-    statistics_.bytes_out += output.size();
     return counts;
   }
 
-  Counts filter(Input& input, Sink& output, io::Compression compression) const {
+  Counts filter(Input& input, Sink& output, io::Compression compression) {
+    io::CountingSink counted(output, bytes_written_);
     try {
       return job_(
           {input.source(),
-           output,
+           counted,
            {.threads = threads_, .compression = compression, .max_output = settings_.max_output},
            {.input_is_utf8 = input.converted(), .whole_values = settings_.text.has_value()}});
     } catch (const parallel::OutputLimitError& error) {
@@ -215,6 +190,7 @@ class FilterRun {
   /// The inputs that are not skipped. With --text, one that has no name.
   std::vector<std::string> paths_;
   std::atomic<std::uint64_t> bytes_read_ = 0;
+  std::atomic<std::uint64_t> bytes_written_ = 0;
   std::mutex mutex_;
   Statistics statistics_;
 };
@@ -222,6 +198,8 @@ class FilterRun {
 }  // namespace
 
 bool run_filter(const Settings& settings, Console& console) {
+  if (settings.output || settings.stats_json || has_output_per_input(settings))
+    remove_drafts_on_interruption();
   return FilterRun(settings, console).run();
 }
 

@@ -7,29 +7,11 @@
 #include <escpipe/escpipe.hpp>
 
 #include "engine/core/wording.hpp"
+#include "engine/io/counting.hpp"
 #include "engine/io/memory.hpp"
 #include "engine/io/sources.hpp"
 
 namespace escpipe::cli {
-namespace {
-
-class CountingSource final : public Source {
- public:
-  CountingSource(Source& inner, std::atomic<std::uint64_t>& count) : inner_(inner), count_(count) {}
-
-  std::size_t read(std::span<char> into) override {
-    const std::size_t size = inner_.read(into);
-    count_ += size;
-    return size;
-  }
-  bool ready() override { return inner_.ready(); }
-
- private:
-  Source& inner_;
-  std::atomic<std::uint64_t>& count_;
-};
-
-}  // namespace
 
 std::string input_name(const std::string& path, const Settings& settings) {
   if (settings.text) return "--text";
@@ -56,7 +38,7 @@ Input::Input(const std::string& path, const Settings& settings,
   } else {
     add<io::FileSource>(path);
   }
-  add<CountingSource>(source(), bytes_read);
+  add<io::CountingSource>(source(), bytes_read);
 
   std::optional<std::string> charset = settings.encoding;
   if (!settings.raw && !settings.text) {

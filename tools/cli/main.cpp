@@ -1,7 +1,5 @@
-#include <fcntl.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <exception>
 #include <string>
 #include <vector>
@@ -13,23 +11,13 @@
 #include "tools/cli/console.hpp"
 #include "tools/cli/filter_command.hpp"
 #include "tools/cli/help.hpp"
+#include "tools/cli/process.hpp"
 #include "tools/cli/serve.hpp"
 
 namespace escpipe::cli {
 namespace {
 
 enum ExitStatus { done = 0, failed = 1, wrong_usage = 2 };
-
-void prepare_process() {
-  // A closed pipe and a file size limit are better met as failed writes.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  // A closed standard stream must stay unusable, or the first file opened would take its number.
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (::fcntl(stream, F_GETFD) < 0)
-      ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-  }
-}
 
 void print(const std::string& text) { io::FileSink(STDOUT_FILENO, "standard output").write(text); }
 

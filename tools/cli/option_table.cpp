@@ -46,7 +46,7 @@ std::vector<Option> make_table() {
     {records, "allow-formulas", 0, "",
      "do not put an apostrophe before a cell that filtering turns into a spreadsheet formula",
      [](Settings& s, Value) { s.allow_formulas = true; }},
-    {records, "on-error", 0, "ACTION", "what to do with a malformed or rejected record; by default, fail",
+    {records, "on-error", 0, "ACTION", "what to do with a malformed or rejected record, instead of failing",
      [](Settings& s, Value action) { s.on_error = action; }, {"fail", "keep", "skip"}},
     {records, "max-record", 0, "SIZE", "a longer record is malformed; by default 64MiB",
      [](Settings& s, Value size) { s.max_record = parse_size(size); }},
