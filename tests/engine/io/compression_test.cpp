@@ -1,0 +1,64 @@
+#include "engine/io/compression.hpp"
+
+#include <gtest/gtest.h>
+
+#include "tests/engine/io/scripted_source.hpp"
+
+namespace escpipe::io {
+namespace {
+
+using namespace std::string_literals;
+
+std::unique_ptr<Decompressor> decompressor_for(Compression compression) {
+  return compression == Compression::gzip ? make_inflater(Wrapper::gzip) : make_zstd_decompressor();
+}
+
+TEST(Compression, AMemberMayBeWrittenInPieces) {
+  const std::string text = random_text(700'000, {"alpha ", "b", "\n", "7", "%E7"}, 1);
+  for (const auto compression : {Compression::gzip, Compression::zstd}) {
+    const auto compressor = make_compressor(compression);
+    Buffer packed;
+    compressor->compress(text.substr(0, 5), false, packed);
+    compressor->compress("", false, packed);
+    compressor->compress(text.substr(5), false, packed);
+    compressor->compress("", true, packed);
+    const std::size_t first_size = packed.size();
+    compressor->compress("end", true, packed);
+
+    const auto decompressor = decompressor_for(compression);
+    std::string out;
+    EXPECT_EQ(decompress(*decompressor, packed.view(), 1 << 20, out), Unpacked::whole);
+    EXPECT_TRUE(out == text + "end");
+    EXPECT_EQ(decompressor->member_start(), first_size);
+  }
+}
+
+TEST(Compression, TheLimitIsExact) {
+  for (const auto compression : {Compression::gzip, Compression::zstd}) {
+    const auto decompressor = decompressor_for(compression);
+    for (const std::size_t size : {1, 65'536, 65'537, 200'000}) {
+      const std::string packed = compress(compression, std::string(size, 'x'));
+      std::string out;
+      EXPECT_EQ(decompress(*decompressor, packed, size - 1, out), Unpacked::too_large);
+      EXPECT_EQ(decompress(*decompressor, packed, size, out), Unpacked::whole);
+      EXPECT_EQ(out.size(), size);
+    }
+  }
+}
+
+TEST(Compression, ReadsZlibAndBareDeflateAndIgnoresWhatFollows) {
+  const std::string deflated = "\x4B\x4C\x4A\x06\x00"s;
+  std::string out;
+  EXPECT_EQ(decompress(*make_inflater(Wrapper::none), deflated + "\r\n", 9, out), Unpacked::whole);
+  EXPECT_EQ(out, "abc");
+
+  const auto zlib = make_inflater(Wrapper::zlib);
+  EXPECT_EQ(decompress(*zlib, "\x78\x9C" + deflated + "\x02\x4D\x01\x27\n", 9, out),
+            Unpacked::whole);
+  EXPECT_EQ(out, "abc");
+  EXPECT_EQ(decompress(*zlib, "\x78\x9C" + deflated + "\x02\x4D\x01\x28", 9, out),
+            Unpacked::broken);
+}
+
+}  // namespace
+}  // namespace escpipe::io

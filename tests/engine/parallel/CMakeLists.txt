@@ -1,0 +1,1 @@
+escpipe_test(parallel THREADED SOURCES blocks_test.cpp stream_test.cpp LIBRARIES escpipe_parallel)
