@@ -15,6 +15,7 @@
 #include <cstring>
 
 #include "engine/simd/ascii_table.hpp"
+#include "engine/simd/splats.hpp"
 
 #if ESCPIPE_IS_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -34,14 +35,17 @@ HWY_INLINE Bytes load(const char* from) {
 HWY_INLINE void store(Bytes bytes, char* to) {
   hn::StoreU(bytes, byte_tag, reinterpret_cast<std::uint8_t*>(to));
 }
-HWY_INLINE Bytes splat(std::uint8_t byte) { return hn::Set(byte_tag, byte); }
+HWY_INLINE Bytes splat(std::uint8_t byte) { return hn::Load(byte_tag, splats[byte].bytes.data()); }
 
 /// Sixteen bytes, in each half of a vector, to look nibbles up in.
 HWY_INLINE Bytes load_table(const void* entries) {
   return hn::LoadDup128(byte_tag, static_cast<const std::uint8_t*>(entries));
 }
 HWY_INLINE Bytes low_nibbles(Bytes bytes) { return bytes & splat(0x0F); }
-HWY_INLINE Bytes high_nibbles(Bytes bytes) { return hn::ShiftRight<4>(bytes); }
+HWY_INLINE Bytes high_nibbles(Bytes bytes) {
+  const hn::Repartition<std::uint16_t, ByteTag> pairs;
+  return low_nibbles(hn::BitCast(byte_tag, hn::ShiftRight<4>(hn::BitCast(pairs, bytes))));
+}
 
 /// Bit i is lane i.
 HWY_INLINE std::uint64_t bits_of(ByteMask mask) {
@@ -93,7 +97,8 @@ HWY_INLINE std::uint16_t* list_bits(std::uint64_t bits, std::size_t base, std::u
   std::uint16_t* const end = list + std::popcount(bits);
   do {
     for (int i = 0; i < 8; ++i, bits &= bits - 1) {
-      *list++ = static_cast<std::uint16_t>(base + std::countr_zero(bits));
+      // The top bit spares g++ a branch for zero.
+      *list++ = static_cast<std::uint16_t>(base + std::countr_zero(bits | std::uint64_t{1} << 63));
     }
   } while (list < end);
   return end;

@@ -3,6 +3,7 @@
 #include "filters/catalogue/option_reader.hpp"
 #include "filters/html/html_decoder.hpp"
 #include "filters/html/html_encoder.hpp"
+#include "filters/html/markup.hpp"
 
 namespace escpipe {
 namespace {
@@ -17,6 +18,8 @@ FilterType::Passes make_html_decode(const Options& given, const Constraints& con
       .strict = options.has("strict"),
       .keep = (constraints.keep - ascii::non_ascii) | options.characters("keep"),
   };
+
+  if (options.has("markup")) return one_pass(html::make_markup_decoder(rules));
 
   FilterType::Passes passes(options.passes());
   for (std::unique_ptr<Filter>& pass : passes) {

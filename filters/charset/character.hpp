@@ -35,16 +35,16 @@ struct Character {
 
   Kind kind;
   std::uint8_t length = 0;
+  /// Four Big5 sequences stand for a letter and this mark.
+  char16_t combining = 0;
   /// For an invalid sequence, what replaces it.
   char32_t code_point = 0;
-  /// Four Big5 sequences stand for a letter and this mark.
-  char32_t combining = 0;
 
   static constexpr Character of(char32_t code_point, std::size_t length) {
-    return {valid, static_cast<std::uint8_t>(length), code_point};
+    return {valid, static_cast<std::uint8_t>(length), 0, code_point};
   }
   static constexpr Character error(std::size_t length) {
-    return {invalid, static_cast<std::uint8_t>(length), replacement_character};
+    return {invalid, static_cast<std::uint8_t>(length), 0, replacement_character};
   }
   /// For `length` bytes that stop short of a character.
   static constexpr Character cut_off(std::size_t length, bool last) {

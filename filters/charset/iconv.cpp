@@ -23,8 +23,8 @@ class Converter {
   struct Result {
     std::size_t consumed;
     std::size_t produced;
-    /// The input ends within a character.
-    bool cut_off;
+    /// EINVAL if the input ends within a character, EILSEQ at an invalid one.
+    int fault;
   };
 
   Converter(const char* from, const char* to, const Charset& charset)
@@ -43,23 +43,28 @@ class Converter {
     std::size_t unread = in.size();
     std::size_t room = out.size();
     const bool failed = iconv(handle_, &from, &unread, &to, &room) == static_cast<std::size_t>(-1);
-    return {in.size() - unread, out.size() - room, failed && errno == EINVAL};
+    return {in.size() - unread, out.size() - room, failed ? errno : 0};
   }
 
-  /// Writes what is held back or shifts to the first state, and forgets all.
-  std::size_t flush(std::span<char> out) {
+  /// For one character.
+  ShortText convert(std::string_view in) {
+    std::array<char, ShortText::capacity> out{};
+    return ShortText::of({out.data(), convert(in, out).produced});
+  }
+
+  /// What is held back, or shifts to the first state. Forgets all.
+  ShortText flush() {
+    std::array<char, ShortText::capacity> out{};
     char* to = out.data();
     std::size_t room = out.size();
     iconv(handle_, nullptr, nullptr, &to, &room);
-    return out.size() - room;
+    return ShortText::of({out.data(), to});
   }
 
-  /// For one character. Some converters hold a letter back in case a combining mark follows.
+  /// Some converters hold a letter back in case a combining mark follows.
   ShortText convert_alone(std::string_view in) {
-    ShortText text;
-    const std::size_t size = convert(in, text.bytes).produced;
-    text.size = static_cast<std::uint8_t>(size + flush(std::span(text.bytes).subspan(size)));
-    return text;
+    const ShortText text = convert(in);
+    return text.empty() ? flush() : text;
   }
 
  private:
@@ -76,7 +81,7 @@ class SingleByteTable {
     for (unsigned byte = 0x80; byte <= 0xFF; ++byte) {
       const ShortText text = converter.convert_alone(ShortText::of_word(byte, 1).view());
       const char32_t gap = byte <= 0x9F ? byte : replacement_character;
-      high_[byte - 0x80] = text.size != 0 ? read_utf8(text.view(), true).code_point : gap;
+      high_[byte - 0x80] = !text.empty() ? read_utf8(text.view(), true).code_point : gap;
     }
   }
 
@@ -111,7 +116,8 @@ class MultiByteDecoder final : public Decoder {
   explicit MultiByteDecoder(const Charset& charset)
       : converter_(charset.iconv_name, "UTF-8", charset),
         shifts_(!charset.is_ascii_compatible()),
-        is_gb_(is_gb(charset)) {}
+        is_gb_(is_gb(charset)),
+        is_korean_(charset.name == "EUC-KR") {}
 
   // iconv is given one byte more at a time, so the answer does not depend on what lies beyond.
   Character read(std::string_view bytes, bool last) override {
@@ -119,9 +125,10 @@ class MultiByteDecoder final : public Decoder {
     for (std::size_t size = 1;; ++size) {
       std::array<char, 16> text;
       const std::string_view sequence = bytes.substr(0, size);
-      const auto [consumed, produced, cut_off] = converter_.convert(sequence, text);
-      if (consumed != 0) return decoded({text.data(), produced}, consumed);
-      const bool unfinished = cut_off && can_continue(sequence);
+      const auto [consumed, produced, fault] = converter_.convert(sequence, text);
+      if (fault == 0) return decoded({text.data(), produced}, consumed);
+      const bool unfinished =
+          (fault == EINVAL || (size == 1 && !shifts_)) && can_continue(sequence);
       if (unfinished && size < bytes.size()) continue;
       if (unfinished && !last) return {Character::incomplete};
       just_shifted_ = false;
@@ -131,13 +138,15 @@ class MultiByteDecoder final : public Decoder {
 
   Progress convert(std::string_view bytes, char* out) override {
     if (shifts_) return {};
-    const Converter::Result result = converter_.convert(bytes, {out, growth * bytes.size() + 8});
-    return {result.consumed, result.produced};
+    const auto [consumed, produced, fault] =
+        converter_.convert(bytes, {out, growth * bytes.size() + 8});
+    // glibc's CP949 steps past this pair before it reports it as invalid.
+    const bool overshot = is_korean_ && bytes.substr(0, consumed).ends_with("\xA2\xE8");
+    return {overshot ? consumed - 2 : consumed, produced};
   }
 
   void reset() override {
-    ShortText ignored;
-    converter_.flush(ignored.bytes);
+    converter_.flush();
     just_shifted_ = false;
   }
 
@@ -173,6 +182,7 @@ class MultiByteDecoder final : public Decoder {
   Converter converter_;
   bool shifts_;
   bool is_gb_;
+  bool is_korean_;
   bool just_shifted_ = false;
 };
 
@@ -187,9 +197,8 @@ class MultiByteEncoder final : public Encoder {
   ShortText write(char32_t code_point) override {
     if (is_gbk_ && code_point == U'€') return ShortText::of("\x80");
     const ShortText bytes = converter_.convert_alone(to_utf8(code_point).view());
-    if (is_gbk_ && bytes.size > 2) return {};
-    if (is_big5_ && code_point >= 0x80 && static_cast<std::uint8_t>(bytes.bytes[0]) < 0xA1)
-      return {};
+    if (is_gbk_ && bytes.size() > 2) return {};
+    if (is_big5_ && code_point >= 0x80 && bytes[0] < 0xA1) return {};
     return bytes;
   }
 
@@ -206,16 +215,10 @@ class Iso2022JpEncoder final : public Encoder {
   ShortText write(char32_t code_point) override {
     // These would change the reader's state.
     if (code_point == 0x0E || code_point == 0x0F || code_point == 0x1B) return {};
-    ShortText bytes;
-    bytes.size = converter_.convert(to_utf8(code_point).view(), bytes.bytes).produced;
-    return bytes;
+    return converter_.convert(to_utf8(code_point).view());
   }
 
-  ShortText unshift() override {
-    ShortText bytes;
-    bytes.size = converter_.flush(bytes.bytes);
-    return bytes;
-  }
+  ShortText unshift() override { return converter_.flush(); }
 
  private:
   Converter converter_;

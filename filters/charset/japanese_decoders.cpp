@@ -29,7 +29,9 @@ Character look_up(std::u16string_view index, unsigned pointer, std::string_view 
 /// https://encoding.spec.whatwg.org/#shift_jis-decoder
 struct ShiftJis {
   static bool is_dotnet_lead(unsigned byte) { return is_lead(byte); }
-  static bool is_lead(unsigned byte) { return within(byte ^ 0x20, 0xA1, 0xDC); }  // 81-9F, E0-FC
+  static bool is_lead(unsigned byte) {
+    return within(byte, 0x81, 0x9F) || within(byte, 0xE0, 0xFC);
+  }
 
   Character operator()(std::string_view bytes, bool last) const {
     const unsigned lead = byte_at(bytes, 0);
@@ -42,9 +44,8 @@ struct ShiftJis {
     const unsigned trail = byte_at(bytes, 1);
     if (!within(trail, 0x40, 0xFC) || trail == 0x7F) return bad_sequence(bytes, 2);
 
-    // The high bit of a trail, and that below it of a lead, skip the gaps without a branch.
-    const unsigned pointer =
-        (lead - 0x81 - (lead & 0x40)) * 2 * jis::row_size + trail - 0x40 - (trail >> 7);
+    const unsigned pointer = (lead - (lead < 0xA0 ? 0x81 : 0xC1)) * 2 * jis::row_size + trail -
+                             (trail < 0x7F ? 0x40 : 0x41);
     if (pointer - jis::first_private_pointer < jis::private_pointers) {
       return Character::of(0xE000 + pointer - jis::first_private_pointer, 2);
     }
@@ -96,14 +97,16 @@ struct CodePage {
     const std::string_view sequence = bytes.substr(0, is_lead ? 2 : 1);
     const Character character = Standard{}(sequence, last || !is_lead);
     if (character.kind != Character::invalid) return character;
-    return {Character::invalid, static_cast<std::uint8_t>(sequence.size()), U'・'};
+    return {Character::invalid, static_cast<std::uint8_t>(sequence.size()), 0, U'・'};
   }
 };
 
 template <class Standard>
 std::unique_ptr<Decoder> make(Dialect dialect) {
-  if (dialect == Dialect::dotnet) return std::make_unique<ReadingDecoder<CodePage<Standard>>>();
-  return std::make_unique<ReadingDecoder<Standard>>();
+  static const PairTable pairs(Standard{});
+  if (dialect == Dialect::whatwg)
+    return std::make_unique<ReadingDecoder<Standard>>(Standard{}, &pairs);
+  return std::make_unique<ReadingDecoder<CodePage<Standard>>>(CodePage<Standard>{}, &pairs);
 }
 
 }  // namespace

@@ -28,10 +28,12 @@ char32_t dotnet_substitute(char32_t c) {
 
 /// https://encoding.spec.whatwg.org/#shift_jis-encoder
 struct ShiftJis {
-  static ShortText write(char32_t c) {
+  const jis::PointerTable& pointers = jis::PointerTable::shift_jis();
+
+  ShortText write(char32_t c) const {
     if (c <= 0x80) return one_byte(c);
     if (jis::is_half_width(c)) return one_byte(c - jis::first_half_width + 0xA1);
-    const std::optional<unsigned> pointer = jis::shift_jis_pointer_of(c);
+    const std::optional<unsigned> pointer = pointers.find(c);
     return pointer ? at(*pointer) : ShortText{};
   }
 
@@ -50,10 +52,12 @@ struct ShiftJis {
 
 /// https://encoding.spec.whatwg.org/#euc-jp-encoder
 struct EucJp {
-  static ShortText write(char32_t c) {
+  const jis::PointerTable& pointers = jis::PointerTable::first();
+
+  ShortText write(char32_t c) const {
     if (c < 0x80) return one_byte(c);
     if (jis::is_half_width(c)) return two_bytes(0x8E, c - jis::first_half_width + 0xA1);
-    const std::optional<unsigned> pointer = jis::pointer_of(c);
+    const std::optional<unsigned> pointer = pointers.find(c);
     if (!pointer) return {};
     return two_bytes(*pointer / jis::row_size + 0xA1, *pointer % jis::row_size + 0xA1);
   }
@@ -71,12 +75,13 @@ class JapaneseEncoder final : public Encoder {
   explicit JapaneseEncoder(Dialect dialect) : dialect_(dialect) {}
 
   ShortText write(char32_t code_point) override {
-    if (dialect_ == Dialect::whatwg) return Layout::write(standard_substitute(code_point));
-    const ShortText bytes = Layout::write(dotnet_substitute(code_point));
-    return bytes.size != 0 ? bytes : Layout::write_dotnet_extra(code_point);
+    if (dialect_ == Dialect::whatwg) return layout_.write(standard_substitute(code_point));
+    const ShortText bytes = layout_.write(dotnet_substitute(code_point));
+    return !bytes.empty() ? bytes : Layout::write_dotnet_extra(code_point);
   }
 
  private:
+  Layout layout_;
   Dialect dialect_;
 };
 

@@ -81,7 +81,7 @@ double half_width_bits(char32_t before, char32_t kana, char32_t after) {
 double full_width_bits(char32_t c) {
   if (is_one_of(U"ー、。・\u3000", c)) return 7;
   if (is_everyday(c)) return 11;
-  const std::optional<unsigned> pointer = jis::pointer_of(c);
+  const std::optional<unsigned> pointer = jis::PointerTable::first().find(c);
   if (!pointer) return 24;
   const unsigned row = *pointer / jis::row_size + 1;
   if (row == 4 || row == 5) return 8;       // hiragana, katakana

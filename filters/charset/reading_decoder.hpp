@@ -7,6 +7,7 @@
 #include "engine/core/ascii.hpp"
 #include "engine/simd/byte_finder.hpp"
 #include "filters/charset/coder.hpp"
+#include "filters/charset/pair_table.hpp"
 #include "filters/charset/utf8.hpp"
 
 namespace escpipe::charset {
@@ -33,11 +34,12 @@ class AsciiCopier {
 template <class Reader, bool AsciiCompatible = true>
 class ReadingDecoder final : public Decoder {
  public:
-  explicit ReadingDecoder(Reader reader = {}) : reader_(std::move(reader)) {}
+  explicit ReadingDecoder(Reader reader = {}, const PairTable* pairs = nullptr)
+      : reader_(std::move(reader)), pairs_(pairs) {}
 
   Character read(std::string_view bytes, bool last) override { return reader_(bytes, last); }
 
-  Progress convert(std::string_view bytes, char* const out) override {
+  [[gnu::flatten]] Progress convert(std::string_view bytes, char* const out) override {
     std::string_view rest = bytes;
     char* next = out;
     while (!rest.empty()) {
@@ -45,6 +47,11 @@ class ReadingDecoder final : public Decoder {
         const std::size_t size = ascii_.copy(rest, next);
         rest.remove_prefix(size);
         next += size;
+        continue;
+      }
+      if (const std::size_t count = pairs_ ? pairs_->convert(rest, next) : 0) {
+        rest.remove_prefix(2 * count);
+        next += 3 * count;
         continue;
       }
       const Character character = reader_(rest, false);
@@ -57,6 +64,7 @@ class ReadingDecoder final : public Decoder {
 
  private:
   Reader reader_;
+  const PairTable* pairs_;
   AsciiCopier ascii_;
 };
 

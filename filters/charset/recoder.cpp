@@ -31,7 +31,7 @@ Progress Recoder::convert_each(std::string_view bytes, char* const out) {
     const Character character = stream_.decoder().read(rest, false);
     if (character.kind != Character::valid || character.combining != 0) break;
     const ShortText encoded = encoder_->write(character.code_point);
-    if (encoded.size == 0) break;
+    if (encoded.empty()) break;
     next = encoded.store(next);
     rest.remove_prefix(character.length);
   }

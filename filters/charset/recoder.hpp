@@ -56,7 +56,7 @@ class Recoder {
   template <class Target>
   void write(char32_t code_point, Target& target) {
     const ShortText bytes = encoder_->write(code_point);
-    if (bytes.size != 0) return target.bytes(bytes.view());
+    if (!bytes.empty()) return target.bytes(bytes.view());
     target.bytes(encoder_->unshift().view());
     target.unmappable(code_point, offset_);
   }

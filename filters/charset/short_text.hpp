@@ -18,28 +18,41 @@ inline std::uint64_t load_word(const char* from) {
 }
 
 /// Up to seven bytes that travel in a register and are written with one store.
-struct ShortText {
-  std::array<char, 7> bytes{};
-  std::uint8_t size = 0;
+class ShortText {
+ public:
+  static constexpr std::size_t capacity = 7;
+
+  constexpr ShortText() = default;
 
   static constexpr ShortText of(std::string_view text) {
-    ShortText result;
-    for (const char byte : text) result.bytes[result.size++] = byte;
-    return result;
+    std::uint64_t word = 0;
+    for (std::size_t i = text.size(); i-- > 0;)
+      word = word << 8 | static_cast<std::uint8_t>(text[i]);
+    return of_word(word, text.size());
   }
 
   /// The low `size` bytes of `word`, low byte first.
   static constexpr ShortText of_word(std::uint64_t word, std::uint64_t size) {
-    return std::bit_cast<ShortText>(word | size << 56);
+    ShortText text;
+    text.word_ = word | size << 56;
+    return text;
   }
 
-  constexpr std::string_view view() const { return {bytes.data(), size}; }
+  constexpr std::size_t size() const { return word_ >> 56; }
+  constexpr bool empty() const { return size() == 0; }
+  /// Zero past the end.
+  constexpr std::uint8_t operator[](std::size_t index) const { return word_ >> (8 * index) & 0xFF; }
+  std::string_view view() const { return {reinterpret_cast<const char*>(&word_), size()}; }
 
   /// Needs room for eight bytes. Returns the end of the text.
   char* store(char* out) const {
-    std::memcpy(out, this, sizeof *this);
-    return out + size;
+    const std::uint64_t word = word_;
+    std::memcpy(out, &word, sizeof word);
+    return out + (word >> 56);
   }
+
+ private:
+  std::uint64_t word_ = 0;
 };
 
 /// A string of bounded size that never allocates.

@@ -20,11 +20,13 @@ namespace escpipe::html::HWY_NAMESPACE {
 constexpr std::size_t stride = 64;
 /// The choice between the two loops is made anew for each block.
 constexpr std::size_t block_size = 2048;
-/// A block is dense if it has a reference in this many bytes.
-constexpr std::size_t dense_spacing = 128;
+/// A block is dense if it has a reference, or a run of numeric ones, in this many bytes.
+constexpr std::size_t dense_spacing = 64;
 
 HWY_INLINE std::uint64_t ampersands_at(const char* from) {
-  return bits_where<stride>(from, [](Bytes bytes) HWY_ATTR { return bytes == splat('&'); });
+  const std::uint64_t all =
+      bits_where<stride>(from, [](Bytes bytes) HWY_ATTR { return bytes == splat('&'); });
+  return all & ~(all >> 1);  // the first of "&&" begins nothing
 }
 
 HWY_NOINLINE Match match_uncommon(const char* ampersand, const ReferenceRules& rules) {
@@ -45,13 +47,14 @@ class Run {
   HWY_INLINE Progress all(bool& dense) {
     for (bool going = true; going && from_ < end_;) {
       const char* const start = from_;
-      const std::size_t escapes_before = escapes_;
+      const std::size_t stops_before = stops_;
       const char* const block_end = std::min(start + block_size, end_);
       going = dense ? dense_block(block_end) : sparse_block(block_end);
       const auto size = static_cast<std::size_t>(from_ - start);
-      if (size > 2 * dense_spacing) dense = (escapes_ - escapes_before) * dense_spacing >= size;
+      if (size > 4 * dense_spacing) dense = (stops_ - stops_before) * dense_spacing >= size;
     }
-    return {static_cast<std::size_t>(from_ - in_), static_cast<std::size_t>(to_ - out_), escapes_};
+    return {static_cast<std::size_t>(from_ - in_), static_cast<std::size_t>(to_ - out_),
+            stops_ + escapes_beyond_stops_};
   }
 
  private:
@@ -66,7 +69,7 @@ class Run {
       }
       const std::size_t gap = std::countr_zero(ampersands);
       advance(gap, gap);
-      if (!decode_common() && !decode_uncommon()) return false;
+      if (decode_numbers() == 0 && !decode_common() && !decode_uncommon()) return false;
     }
     return true;
   }
@@ -113,7 +116,7 @@ class Run {
     if (entry.key != (word & mask) || (Keeps && rules_.keeps(entry.text))) return false;
     to_ = entry.text.store(to_);
     from_ += 1 + std::popcount(mask) / 8;
-    ++escapes_;
+    ++stops_;
     return true;
   }
 
@@ -122,7 +125,8 @@ class Run {
     const std::size_t count = from_[2] == 'x' ? decode_numeric_run<16>(from_, end_, to_)
                                               : decode_numeric_run<10>(from_, end_, to_);
     advance(run_reference_size * count, 3 * count);
-    escapes_ += count;
+    stops_ += count != 0;
+    escapes_beyond_stops_ += count - (count != 0);
     return count;
   }
 
@@ -130,7 +134,7 @@ class Run {
     const Match match = match_uncommon(from_, rules_);
     to_ = match.text.store(to_);
     from_ += match.length;
-    escapes_ += match.decodes();
+    stops_ += match.decodes();
     return !match.left_to_machine();
   }
 
@@ -146,7 +150,9 @@ class Run {
   char* const out_;
   const char* from_;
   char* to_;
-  std::size_t escapes_ = 0;
+  /// A run of numeric references is one stop.
+  std::size_t stops_ = 0;
+  std::size_t escapes_beyond_stops_ = 0;
 };
 
 Progress decode_all(const ReferenceRules& rules, bool& dense, std::string_view in, char* out) {

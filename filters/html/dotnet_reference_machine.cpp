@@ -40,7 +40,7 @@ void DotnetReferenceMachine::begin(std::uint64_t /*offset*/) {
 bool DotnetReferenceMachine::feed(std::uint8_t byte, Emitter& out) {
   if (byte == ';' && !spelling_.full()) {
     const ShortText decoded = text();
-    if (decoded.size != 0 && !rules_.keeps(decoded)) {
+    if (!decoded.empty() && !rules_.keeps(decoded)) {
       out.put(decoded.view());
       out.count_escape();
       state_ = State::idle;

@@ -55,9 +55,9 @@ HWY_INLINE Progress encode(const Escaper& escaper, std::string_view in, char* co
       const char* const trigger = start + *position;
       copy<stride>(from, to);
       to += trigger - from;
-      const ShortText& replacement = escaper.replacement(*trigger);
-      if (!ReadsCharacters || replacement.size != 0) {
-        if constexpr (ReadsCharacters) escapes += replacement.size > 1;
+      ShortText replacement = escaper.replacement(*trigger);
+      if (!ReadsCharacters || !replacement.empty()) {
+        if constexpr (ReadsCharacters) escapes += replacement.size() > 1;
         to = replacement.store(to);
         from = trigger + 1;
         continue;

@@ -87,7 +87,7 @@ std::array<Spelling, table.size()> sorted_spellings() {
   std::array<Spelling, table.size()> spellings{};
   std::ranges::transform(table, spellings.begin(), [](const Entity& entity) {
     const charset::Character first = charset::read_utf8(entity.text.view(), true);
-    const bool usable = entity.name().ends_with(';') && first.length == entity.text.size;
+    const bool usable = entity.name().ends_with(';') && first.length == entity.text.size();
     return Spelling{usable ? first.code_point : 0, &entity};
   });
   std::ranges::sort(spellings, {}, [](const Spelling& s) {

@@ -28,7 +28,7 @@ class Escaper {
   explicit Escaper(const EncodeRules& rules);
 
   /// What a byte becomes. Empty if that depends on the character that it begins.
-  const ShortText& replacement(std::uint8_t byte) const { return replacements_[byte]; }
+  ShortText replacement(std::uint8_t byte) const { return replacements_[byte]; }
 
   /// Writes the reference for a non-ASCII character and returns its end; `out` if it stays literal.
   /// Needs room for `longest_reference` bytes.

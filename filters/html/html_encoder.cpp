@@ -22,7 +22,7 @@ class EncodeMachine {
   explicit EncodeMachine(const EncodeRules& rules) : escaper_(rules) {}
 
   void feed(std::uint8_t byte, std::uint64_t /*offset*/, Emitter& out) {
-    if (characters_.held() == 0 && escaper_.replacement(byte).size != 0)
+    if (characters_.held() == 0 && !escaper_.replacement(byte).empty())
       return write_byte(byte, out);
     characters_.push(byte,
                      [&](const Character& c, std::string_view bytes) { write(c, bytes, out); });
@@ -42,9 +42,9 @@ class EncodeMachine {
 
  private:
   void write_byte(std::uint8_t byte, Emitter& out) const {
-    const ShortText& replacement = escaper_.replacement(byte);
+    ShortText replacement = escaper_.replacement(byte);
     out.put(replacement.view());
-    if (replacement.size > 1) out.count_escape();
+    if (replacement.size() > 1) out.count_escape();
   }
 
   void write(const Character& character, std::string_view bytes, Emitter& out) const {

@@ -60,15 +60,15 @@ HWY_INLINE std::size_t decode_numeric_vector(const char* from, char* to) {
 
   // The numbers that take three bytes and are no parse error.
   const Words numbers = join_digits<Base>(digits);
-  const hn::Repartition<std::int32_t, ByteTag> i32;
-  const auto is_within = [&](std::int32_t first, std::int32_t last) HWY_ATTR {
-    const auto values = hn::BitCast(i32, numbers);
-    return hn::And(values > hn::Set(i32, first - 1), values < hn::Set(i32, last + 1));
+  const auto bytewise_within = [&](std::uint64_t first, std::uint64_t last) HWY_ATTR {
+    const Bytes above_first =
+        hn::BitCast(byte_tag, numbers) - hn::BitCast(byte_tag, hn::Set(WordTag(), first));
+    const Bytes excess =
+        hn::SaturatedSub(above_first, hn::BitCast(byte_tag, hn::Set(WordTag(), last - first)));
+    return hn::BitCast(WordTag(), excess) == hn::Zero(WordTag());
   };
-  const auto plain =
-      hn::VecFromMask(i32, hn::Or(is_within(0x800, 0xD7FF), is_within(0xFDF0, 0xFFFD)));
-  const Bytes accepted =
-      hn::BitCast(byte_tag, plain) | for_each_reference("\0\0\0\0\xFF\xFF\xFF\xFF");
+  const auto plain = hn::Or(bytewise_within(0x0800, 0xD7FF), bytewise_within(0xFE00, 0xFFFD));
+  const Bytes accepted = hn::BitCast(byte_tag, hn::VecFromMask(WordTag(), plain));
 
   const Words utf8 = hn::Set(WordTag(), 0x8080E0) | hn::ShiftRight<12>(numbers) |
                      (hn::ShiftLeft<2>(numbers) & hn::Set(WordTag(), 0x3F00)) |

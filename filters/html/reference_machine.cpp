@@ -126,7 +126,7 @@ void ReferenceMachine::end_number(bool has_semicolon, Emitter& out) {
   decode_to(charset::to_utf8(character_for(number_)), out);
 }
 
-void ReferenceMachine::decode_to(const ShortText& text, Emitter& out) {
+void ReferenceMachine::decode_to(ShortText text, Emitter& out) {
   if (rules_.keeps(text)) return copy(out);
   out.put(text.view());
   out.count_escape();

@@ -42,7 +42,7 @@ class ReferenceMachine {
   bool in_digits(std::uint8_t byte, Emitter& out);
   void end_name(std::uint8_t next, Emitter& out);
   void end_number(bool has_semicolon, Emitter& out);
-  void decode_to(const ShortText& text, Emitter& out);
+  void decode_to(ShortText text, Emitter& out);
   void copy(Emitter& out);
 
   ReferenceRules rules_;

@@ -14,7 +14,7 @@ constexpr Match for_machine{};
 /// A number that is spelled longer than this is rare enough for the machine.
 constexpr std::size_t longest_number = 16;
 
-Match decoded(const ShortText& text, std::size_t length, const ReferenceRules& rules) {
+Match decoded(ShortText text, std::size_t length, const ReferenceRules& rules) {
   return rules.keeps(text) ? copied : Match{text, length};
 }
 

@@ -26,10 +26,9 @@ struct ReferenceRules {
   bool keep_bom = false;
 
   /// Only "&fjlig;" has an ASCII character after its first.
-  bool keeps(const ShortText& text) const {
+  bool keeps(ShortText text) const {
     if (keep_bom && text.view() == "\xEF\xBB\xBF") return true;
-    const auto first = static_cast<std::uint8_t>(text.bytes[0]);
-    return keep.contains(first) || (text.bytes[1] == 'j' && keep.contains('j'));
+    return keep.contains(text[0]) || (text[1] == 'j' && keep.contains('j'));
   }
 
   /// Whether a name without ';' is no reference at all, given the byte after it.

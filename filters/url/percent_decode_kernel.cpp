@@ -15,28 +15,28 @@ namespace escpipe::url::HWY_NAMESPACE {
 
 using namespace simd::HWY_NAMESPACE;
 
-/// For each choice of bytes to drop from eight, the shuffle that packs the others. Highway's own
-/// Compress is several times slower on bytes.
+/// For each choice of bytes to keep from eight, the shuffle that packs them: first for the low half
+/// of 16 bytes, then for the high. Highway's own Compress is several times slower on bytes.
 constexpr auto packing_shuffles = [] {
-  std::array<std::array<std::uint8_t, 8>, 256> shuffles{};
-  for (unsigned dropped = 0; dropped < 256; ++dropped) {
-    for (std::uint8_t from = 0, to = 0; from < 8; ++from) {
-      if ((dropped >> from & 1) == 0) shuffles[dropped][to++] = from;
+  std::array<std::uint8_t, 8 * (2 * 256 + 1)> shuffles{};  // one spare, since 16 bytes are loaded
+  for (unsigned entry = 0; entry < 2 * 256; ++entry) {
+    for (unsigned from = 0, to = 8 * entry; from < 8; ++from) {
+      if ((entry >> from & 1) != 0) shuffles[to++] = entry / 256 * 8 + from;
     }
   }
   return shuffles;
 }();
 
-HWY_INLINE char* store_without(Bytes bytes, std::uint64_t dropped, char* out) {
-  const hn::Full64<std::uint8_t> eight;
+HWY_INLINE char* store_only(Bytes bytes, std::uint64_t kept, char* out) {
+  const hn::Full128<std::uint8_t> sixteen;
   alignas(32) std::array<std::uint8_t, lanes> unpacked;
   hn::Store(bytes, byte_tag, unpacked.data());
-  for (std::size_t i = 0; i < lanes; i += 8) {
-    const auto group = static_cast<std::uint8_t>(dropped >> i);
-    const auto packed = hn::TableLookupBytes(hn::LoadU(eight, &unpacked[i]),
-                                             hn::LoadU(eight, packing_shuffles[group].data()));
-    hn::StoreU(packed, eight, reinterpret_cast<std::uint8_t*>(out));
-    out += 8 - std::popcount(group);
+  for (std::size_t group = 0; group < lanes / 8; ++group) {
+    const std::size_t choice = kept >> (8 * group) & 0xFF;
+    const auto shuffle = hn::LoadU(sixteen, &packing_shuffles[8 * (group % 2 * 256 + choice)]);
+    const auto packed = hn::TableLookupBytes(hn::Load(sixteen, &unpacked[group / 2 * 16]), shuffle);
+    hn::StoreU(packed, sixteen, reinterpret_cast<std::uint8_t*>(out));
+    out += static_cast<unsigned>(std::popcount(choice));
   }
   return out;
 }
@@ -58,6 +58,7 @@ HWY_INLINE Progress decode(const PercentDecodeKernel& kernel, std::string_view i
   const Bytes kept_high_bit = splat(settings.keep.contains(0x80) ? 0x80 : 0);
   const Bytes stopping_high_bit = splat(settings.stop_at_non_ascii ? 0x80 : 0);
   const std::uint64_t stopping_strays = settings.stop_at_stray ? ~std::uint64_t{0} : 0;
+  const hn::Repartition<std::uint16_t, ByteTag> pairs;
   const Bytes percent = splat('%');
   const Bytes plus = splat(settings.plus ? '+' : '%');
   const Bytes plus_to_space = splat(settings.plus ? '+' ^ ' ' : 0);
@@ -76,7 +77,8 @@ HWY_INLINE Progress decode(const PercentDecodeKernel& kernel, std::string_view i
     const Bytes bytes = load(from);
     const Bytes high = hex_values(load(from + 1));
     const Bytes low = hex_values(load(from + 2));
-    const Bytes value = hn::ShiftLeft<4>(high) | low;
+    const Bytes value =
+        (hn::BitCast(byte_tag, hn::ShiftLeft<4>(hn::BitCast(pairs, high))) & splat(0xF0)) | low;
     ByteMask decodes = hn::And(bytes == percent, is_between(high | low, 0, 15));
     if constexpr (Careful) {
       const std::uint64_t strays = bits_of(hn::AndNot(decodes, bytes == percent));
@@ -87,7 +89,7 @@ HWY_INLINE Progress decode(const PercentDecodeKernel& kernel, std::string_view i
     }
     const Bytes literal = bytes ^ hn::IfThenElseZero(bytes == plus, plus_to_space);
     const std::uint64_t dropped = bits_of(decodes) * 0b110 | carried;
-    to = store_without(hn::IfThenElse(decodes, value, literal), dropped, to);
+    to = store_only(hn::IfThenElse(decodes, value, literal), ~dropped, to);
     carried = dropped >> lanes;
     from += lanes;
     return true;

@@ -7,6 +7,4 @@ find_package(benchmark REQUIRED)
 add_executable(escpipe_bench filters.cpp)
 target_link_libraries(escpipe_bench PRIVATE escpipe benchmark::benchmark)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/race/CMakeLists.txt)
-  add_subdirectory(race)
-endif()
+add_subdirectory(race)

@@ -22,10 +22,9 @@ def entity_rows() -> Iterator[str]:
     html4 = {name + ";": chr(value) for name, value in html.entities.name2codepoint.items()}
     html4["apos;"] = "'"
     for name, text in sorted(html.entities.html5.items()):
-        utf8 = text.encode()
-        literal = "".join(f"\\x{byte:02X}" for byte in utf8)
+        literal = "".join(f"\\x{byte:02X}" for byte in text.encode())
         classic = "true" if html4.get(name) == text else "false"
-        yield f'{{{{"{name}"}}, {len(name)}, {classic}, {{{{"{literal}"}}, {len(utf8)}}}}},'
+        yield f'{{{{"{name}"}}, {len(name)}, {classic}, ShortText::of("{literal}")}},'
 
 
 def decode(data: Iterable[int], codec: str) -> str:
