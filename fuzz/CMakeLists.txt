@@ -1,4 +1,5 @@
-# Each NAME.cpp here is one libFuzzer target, built as fuzz/NAME. NAME.dict is its dictionary.
+# Each NAME.cpp here is one libFuzzer target, built as fuzz/NAME. Its dictionary is NAME.dict,
+# or else default.dict.
 
 file(GLOB targets CONFIGURE_DEPENDS *.cpp)
 foreach(source ${targets})

@@ -1,0 +1,28 @@
+#include "engine/simd/byte_finder.hpp"
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "engine/simd/instruction_set.hpp"
+
+namespace escpipe::simd {
+
+TEST(ByteFinder, FindsEachByteAtEachPlaceAndNoOther) {
+  for (const InstructionSet set : available()) {
+    const Override scope(set);
+    for (unsigned byte = 0; byte < 256; ++byte) {
+      const ByteFinder finder(ByteSet::range(byte, byte));
+      std::string others;
+      for (unsigned other = 1; other < 256; ++other) others += static_cast<char>(byte + other);
+      ASSERT_EQ(finder.find(others), others.size());
+      for (std::size_t at = 0; at < 70; ++at) {
+        std::string text = others.substr(0, at + 1 + byte % 40);
+        text[at] = text.back() = static_cast<char>(byte);
+        ASSERT_EQ(finder.find(text), at) << name_of(set) << ", byte " << byte;
+      }
+    }
+  }
+}
+
+}  // namespace escpipe::simd

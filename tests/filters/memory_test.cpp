@@ -1,0 +1,109 @@
+// A step touches nothing outside its buffers, and allocates nothing.
+#include <gtest/gtest.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <new>
+#include <random>
+
+#include "tests/support/awkward_text.hpp"
+#include "tests/support/modes.hpp"
+#include "tests/support/streaming.hpp"
+
+namespace {
+
+std::size_t allocations = 0;
+
+}  // namespace
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ESCPIPE_SANITIZER_ALLOCATES
+#endif
+#endif
+
+#ifdef ESCPIPE_SANITIZER_ALLOCATES
+extern "C" void __sanitizer_malloc_hook(const volatile void*, std::size_t) { ++allocations; }
+#else
+[[gnu::noinline]] void* operator new(std::size_t size) {
+  ++allocations;
+  if (void* memory = std::malloc(size)) return memory;
+  throw std::bad_alloc();
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+#endif
+
+namespace escpipe::testing {
+namespace {
+
+/// One page, with an unmapped one on either side.
+class FencedPage {
+ public:
+  FencedPage() { mprotect(start(), size_, PROT_READ | PROT_WRITE); }
+  FencedPage(const FencedPage&) = delete;
+  FencedPage& operator=(const FencedPage&) = delete;
+  ~FencedPage() { munmap(mapping_, 3 * size_); }
+
+  std::span<char> against_a_fence(std::size_t size, bool upper) const {
+    return {upper ? start() + size_ - size : start(), size};
+  }
+
+ private:
+  char* start() const { return static_cast<char*>(mapping_) + size_; }
+
+  std::size_t size_ = sysconf(_SC_PAGESIZE);
+  void* mapping_ = mmap(nullptr, 3 * size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+};
+
+TEST(Memory, BuffersMayEndAtAnUnmappedPage) {
+  const FencedPage in_page;
+  const FencedPage out_page;
+  std::mt19937 random(4);
+  for (const std::string_view mode : modes) {
+    for (const simd::InstructionSet set : simd::available()) {
+      Pipeline pipeline = make_for(set, mode);
+      for (int round = 0; round < 30; ++round) {
+        const std::string text = awkward_text(random, random() % 700);
+        const std::span<char> in = in_page.against_a_fence(text.size(), round % 4 != 0);
+        const std::span<char> out = out_page.against_a_fence(1 + random() % 4000, round % 4 != 0);
+        std::string_view unread(in.data(), text.copy(in.data(), in.size()));
+        std::string output;
+        pipeline.reset();
+        for (Step step{.status = Status::need_output}; step.status == Status::need_output;) {
+          step = pipeline.step(unread, out, true);
+          unread.remove_prefix(step.consumed);
+          output.append(out.data(), step.produced);
+        }
+        ASSERT_EQ(output, whole(pipeline, text).output) << mode;
+      }
+    }
+  }
+}
+
+TEST(Memory, AStepDoesNotAllocate) {
+  std::mt19937 random(5);
+  std::string text;
+  for (int part = 0; part < 200; ++part) text += awkward_text(random, 50);
+  std::string out(1000, '\0');
+
+  for (const std::string_view mode : modes) {
+    if (mode.find("auto") != mode.npos) continue;
+    const std::size_t at_first = allocations;
+    Pipeline pipeline = make_pipeline(std::string(mode) + "|html-decode");
+    const std::size_t once_built = allocations;
+    ASSERT_GT(once_built, at_first) << "allocations are not being counted";
+
+    std::string_view unread = text;
+    for (Step step{.status = Status::need_output}; step.status == Status::need_output;) {
+      step = pipeline.step(unread, out, true);
+      unread.remove_prefix(step.consumed);
+    }
+    pipeline.reset();
+    ASSERT_EQ(allocations, once_built) << mode;
+  }
+}
+
+}  // namespace
+}  // namespace escpipe::testing
