@@ -6,16 +6,12 @@
 
 #include <escpipe/escpipe.hpp>
 
+#include "tools/c-api/handle.hpp"
+
 static_assert(ESCPIPE_NEED_INPUT == static_cast<int>(escpipe::Status::need_input));
 static_assert(ESCPIPE_NEED_OUTPUT == static_cast<int>(escpipe::Status::need_output));
 static_assert(ESCPIPE_DONE == static_cast<int>(escpipe::Status::done));
 static_assert(ESCPIPE_ERROR == static_cast<int>(escpipe::Status::error));
-
-struct escpipe_pipeline {
-  escpipe::Pipeline pipeline;
-  // Written when first asked for, so that a step never allocates.
-  mutable std::string message;
-};
 
 namespace {
 
