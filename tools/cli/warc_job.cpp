@@ -76,6 +76,10 @@ std::vector<std::string> warnings(const warc::Report& report, const warc::Settin
 }  // namespace
 
 Job make_warc_job(const Settings& settings, const PipelineFactory& make_pipeline) {
+  if (settings.encoding) {
+    throw UsageError(
+        "--encoding would break a WARC file, whose payloads declare their own charsets");
+  }
   const warc::Settings archive{.make_pipeline = make_pipeline,
                                .make_codec = payload::make_text_codec,
                                .headers = settings.fields,

@@ -36,9 +36,10 @@ class EndingSource final : public Source {
 }  // namespace
 
 Constraints Settings::constraints() const {
-  if (headers.empty()) return {.input_is_utf8 = true, .output_must_be_utf8 = true};
   // A header's value is UTF-8 without controls, but for the tab (WARC 1.1, section 4).
-  return {.keep = (ByteSet::range(0x00, 0x1F) | ByteSet("\x7F")) - ByteSet("\t"),
+  constexpr ByteSet controls = (ByteSet::range(0x00, 0x1F) | ByteSet("\x7F")) - ByteSet("\t");
+  return {.keep = headers.empty() ? ByteSet() : controls,
+          .input_is_utf8 = headers.empty(),
           .output_must_be_utf8 = true,
           .whole_values = true};
 }

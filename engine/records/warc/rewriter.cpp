@@ -169,6 +169,7 @@ Rewriter::Outcome Rewriter::rewrite_revisit(const Record& record, parallel::Outp
     changes.replace(field.value, digest.spell(replacement->raw_digest));
   });
   if (!replacement) return Outcome::unchanged;
+  if (!has_known_digests(record)) return pass_over(Unreadable::unknown_digest);
 
   const std::string http_head = codec_->describe(record, replacement->facts, changes);
   const std::size_t replaced = http_head.empty() ? 0 : Head(record.block).text().size();
