@@ -1,0 +1,28 @@
+// HTTP framing, codings and charsets: any response is either copied, or rewritten so that it can be
+// read again.
+
+#include <cstdint>
+
+#include "fuzz/warc_harness.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using escpipe::fuzz::filter_archive;
+  const std::string block =
+      "HTTP/1.1 200 OK\r\n" + std::string(reinterpret_cast<const char*>(data), size);
+  const auto record = [&](const std::string& type) {
+    return "WARC/1.1\r\nWARC-Type: " + type + "\r\nWARC-Payload-Digest: sha1:A\r\n" +
+           "Content-Length: " + std::to_string(block.size()) + "\r\n\r\n" + block + "\r\n\r\n";
+  };
+  const std::string archive = record("response") + record("revisit");
+
+  const auto first = filter_archive(archive);
+  if (!first.report) std::abort();
+  if (first.report->counts.changed == 0) {
+    if (first.output != archive) std::abort();
+    return 0;
+  }
+  const auto again = filter_archive(first.output);
+  if (!again.report || again.report->counts.records != 2) std::abort();
+  if (again.report->unreadable != escpipe::warc::Report{}.unreadable) std::abort();
+  return 0;
+}

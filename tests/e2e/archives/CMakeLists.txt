@@ -1,0 +1,2 @@
+escpipe_script_test(warc_payloads_test.py)
+escpipe_script_test(warc_framing_test.py)

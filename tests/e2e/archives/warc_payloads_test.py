@@ -1,0 +1,256 @@
+"""What `-F warc` makes of one payload: codings, charsets, lengths, digests and revisits."""
+
+import base64
+import gzip
+import hashlib
+import unittest
+
+from warc_builder import (
+    HTTP,
+    chunked,
+    deflate,
+    record,
+    resource,
+    response,
+    revisit,
+    sha1,
+    stored_brotli,
+    stored_zstd,
+)
+from warc_case import DECODED, HTML, LENGTH, PAGE, WarcCase
+
+
+class Selection(WarcCase):
+    def test_text_in_responses_resources_and_conversions_is_filtered(self):
+        for media_type in ["text/html", "TEXT/Plain", "application/xhtml+xml"]:
+            content_type = f"{media_type};charset=UTF-8"
+            for make in [
+                lambda body, t=content_type: response(body, f"content-type:{t}", LENGTH, "X: y"),
+                lambda body, t=content_type: resource(body, t),
+                lambda body, t=content_type: resource(body, t, kind="conversion"),
+                lambda body, t=content_type: resource(body, t, kind="response"),
+            ]:
+                self.assert_becomes(make(PAGE), make(DECODED))
+
+    def test_other_records_are_copied(self):
+        self.assert_copied(
+            resource(PAGE, kind="metadata")
+            + resource(PAGE, kind="request")
+            + resource(PAGE, "text/css")
+            + response(PAGE, "Content-Type: application/json", HTML)
+            + response(PAGE)
+            + response(b"", HTML, "Content-Encoding: br")
+        )
+
+    def test_an_unchanged_record_keeps_its_coding_and_charset(self):
+        body = chunked(gzip.compress(b"caf\xe9 &amp;"))
+        codings = ["Transfer-Encoding: chunked", "Content-Encoding: gzip"]
+        self.assert_copied(response(body, "Content-Type: text/html; charset=latin1", *codings))
+
+    def test_escapes_that_are_not_utf8_stay(self):
+        self.assert_becomes(
+            resource(b"%C3%A9%FF"), resource("é%FF".encode()), pipeline="url-decode"
+        )
+
+    def test_a_url_charset_leaves_literal_text_alone(self):
+        self.assert_becomes(
+            resource("日本/%93%FA".encode()),
+            resource("日本/日".encode()),
+            pipeline="url-decode:charset=shift_jis",
+        )
+
+
+class Codings(WarcCase):
+    def assert_decoded(self, body, *headers):
+        self.assert_becomes(response(body, HTML, *headers), response(DECODED, HTML, LENGTH))
+
+    def test_each_content_coding(self):
+        for coding, body in [
+            ("gzip", gzip.compress(PAGE)),
+            ("X-GZIP", gzip.compress(PAGE[:4]) + gzip.compress(PAGE[4:])),
+            ("deflate", deflate(PAGE, 15)),
+            ("deflate", deflate(PAGE, -15)),
+            ("br", stored_brotli(PAGE)),
+            ("zstd", stored_zstd(PAGE)),
+            ("identity", PAGE),
+            ("gzip,\r\n br", stored_brotli(gzip.compress(PAGE))),
+        ]:
+            with self.subTest(coding):
+                self.assert_decoded(body, f"Content-Encoding: {coding}", LENGTH)
+
+    def test_chunks(self):
+        for body in [
+            chunked(PAGE),
+            chunked(PAGE)[:-2],
+            chunked(PAGE).replace(b"\r\n", b"\n"),
+            b"00%X ;a=b\r\n%s\r\n0\r\nExpires: 0\r\n\r\n" % (len(PAGE), PAGE),
+        ]:
+            self.assert_decoded(body, "Transfer-Encoding: chunked")
+        self.assert_decoded(chunked(gzip.compress(PAGE)), "Transfer-Encoding: gzip, chunked")
+
+    def test_a_body_that_only_claims_a_coding_is_taken_as_it_is(self):
+        self.assert_decoded(PAGE, "Transfer-Encoding: chunked", "Content-Encoding: gzip")
+
+    def test_the_first_of_repeated_headers_counts_and_all_are_made_true(self):
+        self.assert_becomes(
+            response(
+                gzip.compress(PAGE),
+                HTML,
+                "Content-Encoding: gzip",
+                "Content-Length: 1",
+                "Content-Type: image/png; charset=gbk",
+                "Content-Encoding: br",
+                "content-length:",
+            ),
+            response(
+                DECODED,
+                HTML,
+                LENGTH,
+                "Content-Type: image/png; charset=utf-8",
+                "content-length:LENGTH",
+            ),
+        )
+
+    def test_an_unreadable_body_is_copied_and_counted(self):
+        for cause, header, body in [
+            ("broken_coding", "Content-Encoding: gzip", gzip.compress(PAGE)[:-9]),
+            ("broken_coding", "Content-Encoding: br", stored_brotli(PAGE)[:-2]),
+            ("broken_coding", "Content-Encoding: zstd", stored_zstd(PAGE)[:-2]),
+            ("broken_coding", "Transfer-Encoding: chunked", chunked(PAGE)[:-5]),
+            ("broken_coding", "Transfer-Encoding: chunked", chunked(PAGE) + b"more"),
+            ("broken_coding", "Transfer-Encoding: chunked", b"ffffffffffffffff\r\n" + PAGE),
+            ("unknown_coding", "Content-Encoding: compress", PAGE),
+            ("invalid_text", "X: y", PAGE + b"\xff"),
+        ]:
+            with self.subTest(body=body):
+                self.assert_unreadable(response(body, HTML, header), cause)
+
+    def test_the_limit_is_on_the_inflated_size_too(self):
+        def page(size):
+            return response(gzip.compress(PAGE.ljust(size)), HTML, "Content-Encoding: gzip")
+
+        self.assertEqual(self.counts(page(1000), "--max-record", "1000")["changed"], 1)
+        self.assert_unreadable(page(1001), "too_large", "--max-record", "1000")
+        self.assert_unreadable(resource(PAGE.ljust(1001)), "too_large", "--max-record", "1000")
+
+    def test_part_of_a_payload_is_copied(self):
+        self.assert_unreadable(response(PAGE, HTML, status="206 Partial Content"), "partial")
+        self.assert_unreadable(record("resource", PAGE, HTML, "WARC-Segment-Number: 1"), "partial")
+
+
+class Charsets(WarcCase):
+    def assert_converted(self, old_type, old_body, new_type, new_body):
+        self.assert_becomes(
+            response(old_body + PAGE, f"Content-Type: {old_type}", LENGTH),
+            response(new_body.encode() + DECODED, f"Content-Type: {new_type}", LENGTH),
+        )
+
+    def test_no_declaration_gains_one(self):
+        self.assert_converted("text/html", "é".encode(), "text/html; charset=utf-8", "é")
+        self.assert_converted("text/html;", b"", "text/html; charset=utf-8", "")
+        self.assert_becomes(
+            resource(PAGE, "text/plain"), resource(DECODED, "text/plain; charset=utf-8")
+        )
+
+    def test_the_header_outranks_a_meta_element(self):
+        self.assert_converted(
+            'text/html; Charset="Shift_JIS"; a=b',
+            b"<meta charset=gbk>\x93\xfa",
+            'text/html; Charset="utf-8"; a=b',
+            "<meta charset=utf-8>日",
+        )
+
+    def test_meta_elements(self):
+        for meta in [
+            "<meta charset='{}'>",
+            "<META\ncharset = {}/>",
+            '<meta content="text/html; charset={}" http-equiv=Content-Type>',
+            "<!--<meta charset=gbk>--><script>'<meta charset=gbk>'</script><meta charset={}>",
+            "<meta name=a content='charset=gbk'><a b='<meta charset=gbk>'><meta charset={}>",
+        ]:
+            old = meta.format("windows-1251").encode() + b"\xdf"
+            self.assert_converted("text/html", old, "text/html", meta.format("utf-8") + "Я")
+
+    def test_a_late_meta_element_counts_and_the_header_repeats_it(self):
+        old, new = b" " * 2000 + b"<meta charset=latin1>\xe9", " " * 2000 + "<meta charset=utf-8>é"
+        self.assert_converted("text/html", old, "text/html; charset=utf-8", new)
+
+    def test_a_meta_element_cannot_declare_utf16(self):
+        self.assert_converted(
+            "text/html", b"<meta charset=utf-16>", "text/html", "<meta charset=utf-8>"
+        )
+
+    def test_plain_text_has_no_meta_elements(self):
+        meta = "<meta charset=gbk>é"
+        self.assert_converted("text/plain", meta.encode(), "text/plain; charset=utf-8", meta)
+
+    def test_an_xml_declaration(self):
+        self.assert_converted(
+            "application/xhtml+xml",
+            b'<?xml version="1.0" encoding="ISO-8859-1"?>\xe9',
+            "application/xhtml+xml; charset=utf-8",
+            '<?xml version="1.0" encoding="utf-8"?>é',
+        )
+
+    def test_a_byte_order_mark_outranks_the_header(self):
+        wrong = "text/html; charset=gbk"
+        self.assert_converted(wrong, "\ufeffé".encode(), "text/html; charset=utf-8", "\ufeffé")
+        for codec in ["utf-16-le", "utf-16-be"]:
+            body = ("\ufeff" + PAGE.decode()).encode(codec)
+            self.assert_becomes(resource(body, wrong), resource(DECODED))
+
+    def test_unknown_charsets_and_invalid_text(self):
+        self.assert_unreadable(resource(PAGE, "text/html; charset=nonesuch"), "unknown_charset")
+        self.assert_unreadable(resource(b"<meta charset=x>" + PAGE, "text/html"), "unknown_charset")
+        self.assert_unreadable(resource(b"\x93 " + PAGE, "text/html; charset=sjis"), "invalid_text")
+
+
+def spelled(label, algorithm, encode):
+    return lambda data: f"{label}:{encode(hashlib.new(algorithm, data).digest()).decode()}"
+
+
+class Digests(WarcCase):
+    def test_algorithm_and_spelling_are_kept(self):
+        for digest in [
+            spelled("sha1", "sha1", lambda raw: base64.b16encode(raw).lower()),
+            spelled("urn:sha1", "sha1", lambda raw: base64.b32encode(raw).lower()),
+            spelled("SHA-256", "sha256", base64.b16encode),
+            spelled("sha256", "sha256", base64.b32encode),
+            spelled("sha256", "sha256", lambda raw: base64.b32encode(raw).rstrip(b"=")),
+            spelled("sha512", "sha512", base64.b64encode),
+            spelled("md5", "md5", base64.b32encode),
+            spelled("md5", "md5", base64.b16encode),
+        ]:
+            self.assert_becomes(resource(PAGE, digest=digest), resource(DECODED, digest=digest))
+
+    def test_a_digest_that_cannot_be_made_true_leaves_the_record_alone(self):
+        self.assert_unreadable(resource(PAGE, digest=lambda _: "nonesuch:AA"), "unknown_digest")
+
+    def test_a_later_revisit_follows_its_payload(self):
+        body = gzip.compress(PAGE)
+        old = ["Content-Type: text/html; charset=latin1", "Content-Encoding: gzip", LENGTH]
+        in_hex = spelled("SHA-1", "sha1", base64.b16encode)
+        unrelated = revisit(b"other", *old)
+        self.assert_becomes(
+            revisit(body, *old)
+            + response(body, *old)
+            + unrelated
+            + revisit(body, "Age: 1", *old, digest=in_hex)
+            + record("revisit", b"", HTTP, payload=body),
+            revisit(body, *old)
+            + response(DECODED, HTML, LENGTH)
+            + unrelated
+            + revisit(DECODED, "Age: 1", HTML, LENGTH, digest=in_hex)
+            + record("revisit", b"", HTTP, payload=DECODED),
+        )
+
+    def test_a_revisit_may_name_a_digest_that_was_wrong(self):
+        def pair(body, digest):
+            named = f"WARC-Payload-Digest: {digest}"
+            return record("resource", body, HTML, named) + record("revisit", b"", named)
+
+        self.assert_becomes(pair(PAGE, sha1(b"wrong")), pair(DECODED, sha1(DECODED)))
+
+
+if __name__ == "__main__":
+    unittest.main()

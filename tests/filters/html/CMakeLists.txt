@@ -1,0 +1,1 @@
+escpipe_test(markup SOURCES markup_test.cpp)

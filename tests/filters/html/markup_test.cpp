@@ -1,0 +1,149 @@
+#include <gtest/gtest.h>
+
+#include <string>
+#include <string_view>
+
+#include "tests/support/filter_checks.hpp"
+
+namespace escpipe::html::markup_test {
+namespace {
+
+std::string decoded(std::string_view page) { return testing::filtered("html-decode:markup", page); }
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+std::string repeated(std::string_view text, int count) {
+  std::string result;
+  while (count-- > 0) result += text;
+  return result;
+}
+
+/// In `pattern`, `@` is a reference that must be decoded and `^` is one that must stay.
+void expect_page(const std::string& pattern) {
+  const std::string kept = replaced(pattern, "^", "&eacute;");
+  EXPECT_EQ(decoded(replaced(kept, "@", "&eacute;")), replaced(kept, "@", "é"));
+}
+
+/// After `start`, the context is known to be HTML: `<style>` is raw text and `<!--` is nothing in
+/// it.
+void expect_html_after(const std::string& start) { expect_page(start + "<style><!--</style>@-->"); }
+
+/// After `start`, `<style>` may be an element with a comment in it.
+void expect_doubt_after(const std::string& start) {
+  expect_page(start + "<style><!--</style>^--></style>@");
+}
+
+TEST(Markup, DecodesOnlyWhatIsWhollyNonAscii) {
+  EXPECT_EQ(decoded("&#x3042;&#233&nGt;&notit;&#0;&#128;"), "あé≫⃒¬it;\uFFFD€");
+  const std::string kept = "&lt;&amp;lt;&#39;&#x027&nvgt;&fjlig;&NewLine;&bogus;&#;&";
+  EXPECT_EQ(decoded(kept), kept);
+}
+
+TEST(Markup, KeepsWhatWouldBecomeAByteOrderMark) {
+  EXPECT_EQ(decoded("&#xFEFF;&#xFEFF;"), "&#xFEFF;\uFEFF");
+  EXPECT_EQ(decoded("&#xFF21;&#65279;"), "Ａ\uFEFF");
+}
+
+TEST(Markup, AttributeValuesHaveTheirOwnRule) {
+  EXPECT_EQ(decoded("<a b=\"&copy=&copy\" c='&copyx' d=&copy=1 e=&copy>&copy="),
+            "<a b=\"&copy=©\" c='&copyx' d=&copy=1 e=©>©=");
+}
+
+TEST(Markup, CombinesWithStrictAndSemicolon) {
+  EXPECT_EQ(testing::filtered("html-decode:markup,semicolon", "&copy &copy;"), "&copy ©");
+  EXPECT_EQ(testing::filtered("html-decode:markup,strict", "<!--&#0;-->&copy;&copy"),
+            "<!--&#0;-->©<error at 17>");
+}
+
+TEST(Markup, Tags) {
+  expect_page("<a^ ^=@ b = '>@' c=\"'@\"=^ /^ d/=^>@");
+  expect_page("<a b=c\"d ^ e=f/@>@");
+  expect_page("<@<<a ^>< a @</ ^>@</>@<?^>@<!doctype '>@");
+  expect_page(repeated("<a href=\"@\" class='@'>@@</a><script>^</script>", 20));
+}
+
+TEST(Markup, Comments) {
+  expect_page("<!-->@<!--->@<!---->@<!-^>@");
+  expect_page("<!--^>^->^--!>@<!--!>^--->@<!---!>^--!-->@<!--<!-->@");
+}
+
+TEST(Markup, Cdata) {
+  expect_page("<![CDATA[^>^]>^]]]>@<![cdata[>@");
+  expect_page("<![CDATA[><script>]]>^</script>@");
+  expect_page("<svg><![CDATA[><script>]]>@");
+}
+
+TEST(Markup, RawText) {
+  for (const char* name : {"script", "style", "noscript", "xmp", "iframe", "noembed", "noframes"}) {
+    expect_page(replaced("<N a=@/>^<a b=^></Nx>^</a>^</N\n>@<Nx>@", "N", name));
+  }
+  expect_page("<sTyle><!--</StYle a='>'>@");
+  expect_page("<plaintext>^</plaintext>^");
+}
+
+TEST(Markup, TitleAndTextareaAreText) {
+  expect_page("<title><!--@<a @></titl@</title><textarea><script>@</textarea><!--^-->");
+}
+
+TEST(Markup, EscapesInScripts) {
+  expect_page("<script><!--</script>@");
+  expect_page("<script><!--<script></script>^</script>@");
+  expect_page("<script><!--<script>--></script>@");
+  expect_page("<script><!--><script></script>@");
+  expect_page("<script><!--<scripts></script>@");
+  expect_page("<script><!--<script></script><script/></script>^</script>@");
+}
+
+TEST(Markup, ForeignContent) {
+  expect_page("<svg a=@><text>@</text><title>@<!--^--></title><style>^</style><xmp>@</svg>");
+  expect_page("<svg><style/>@<style><!--</style>^--></style>@");
+  expect_page("<svg><foreignObject><xmp>^</xmp></foreignObject><xmp>@");
+  expect_page("<math><mi><xmp>^</xmp><mglyph><xmp>@");
+}
+
+TEST(Markup, HtmlGoesOnAfterWellFormedContent) {
+  expect_html_after("<svg/>");
+  expect_html_after("<svg><svg></svg><g><path></g><title>a</title><font></font></svg>");
+  expect_html_after("<svg><foreignObject><p>a<br><svg></svg></p></foreignObject></svg>");
+  expect_html_after("<math><mi>a</mi><annotation-xml><b>a</b></annotation-xml></math>");
+  expect_html_after("<select><option>@</select>");
+  expect_html_after("<template></template><table><col>");
+}
+
+TEST(Markup, SomeTagsEndForeignContent) {
+  expect_html_after("<svg><g><p>");
+  expect_html_after("<svg></p>");
+  expect_html_after("<a><svg></a><div>");
+  expect_html_after("<select><input>");
+}
+
+TEST(Markup, ReferencesStayWhereOnlyTheTreeCouldTell) {
+  expect_doubt_after("<svg></div>");
+  expect_doubt_after("<svg><font>");
+  expect_doubt_after("<math><annotation-xml>");
+  expect_doubt_after("<svg><desc><p><b></p></desc>");
+  expect_doubt_after("<svg><a><desc><a><a></a></a>");
+  expect_doubt_after("<svg><desc><td></td></desc>");
+  expect_doubt_after("<math><mi><p><hr><mglyph>");
+  expect_doubt_after("<select>");
+  expect_doubt_after("<select><template></select></template>");
+  expect_doubt_after("<frameset>");
+  expect_doubt_after("<template><col>");
+}
+
+TEST(Markup, Limits) {
+  expect_html_after(repeated("<svg>", 32) + repeated("</svg>", 32));
+  expect_doubt_after(repeated("<svg>", 33) + repeated("</svg>", 33));
+  expect_page("<frameset><script>" + repeated("<script>", 20) + "</script>@");
+  expect_page(
+      "<frameset><script><style><xmp><iframe><noembed><noframes><noscript><title>"
+      "</script></style></xmp></iframe></noembed></noframes></noscript></title>^");
+}
+
+}  // namespace
+}  // namespace escpipe::html::markup_test
