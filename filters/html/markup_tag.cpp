@@ -8,35 +8,7 @@ namespace {
 /// A hash table of the names that matter, built during compilation.
 class ElementTable {
  public:
-  constexpr ElementTable() {
-    set(&Element::content, Content::rcdata, "textarea title");
-    set(&Element::content, Content::raw_text, "iframe noembed noframes noscript style xmp");
-    set(&Element::content, Content::script, "script");
-    set(&Element::content, Content::plaintext, "plaintext");
-
-    set(&Element::role, Role::svg, "svg");
-    set(&Element::role, Role::math, "math");
-    set(&Element::role, Role::svg_integration_point, "desc foreignobject title");
-    set(&Element::role, Role::math_integration_point, "mi mn mo ms mtext");
-    set(&Element::role, Role::annotation_xml, "annotation-xml");
-    set(&Element::role, Role::math_glyph, "malignmark mglyph");
-    set(&Element::role, Role::font, "font");
-    set(&Element::role, Role::select, "select");
-    set(&Element::role, Role::form_control, "input textarea");
-    set(&Element::role, Role::table, "table");
-    set(&Element::role, Role::col, "col");
-    set(&Element::role, Role::table_part, "caption colgroup tbody td tfoot th thead tr");
-    set(&Element::role, Role::template_element, "template");
-    set(&Element::role, Role::frameset, "frameset");
-
-    set(&Element::breaks_out, true,
-        "b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i "
-        "img li listing menu meta nobr ol p pre ruby s small span strike strong sub sup table tt u "
-        "ul var");
-    set(&Element::is_void, true,
-        "area base basefont bgsound body br embed frame head hr html image img input keygen link "
-        "meta param source track wbr");
-  }
+  constexpr ElementTable();
 
   constexpr Element find(std::string_view name) const { return slots_[index_of(name)].element; }
 
@@ -72,6 +44,36 @@ class ElementTable {
 
   std::array<Slot, 512> slots_{};
 };
+
+constexpr ElementTable::ElementTable() {
+  set(&Element::content, Content::rcdata, "textarea title");
+  set(&Element::content, Content::raw_text, "iframe noembed noframes noscript style xmp");
+  set(&Element::content, Content::script, "script");
+  set(&Element::content, Content::plaintext, "plaintext");
+
+  set(&Element::role, Role::svg, "svg");
+  set(&Element::role, Role::math, "math");
+  set(&Element::role, Role::svg_integration_point, "desc foreignobject title");
+  set(&Element::role, Role::math_integration_point, "mi mn mo ms mtext");
+  set(&Element::role, Role::annotation_xml, "annotation-xml");
+  set(&Element::role, Role::math_glyph, "malignmark mglyph");
+  set(&Element::role, Role::font, "font");
+  set(&Element::role, Role::select, "select");
+  set(&Element::role, Role::form_control, "input textarea");
+  set(&Element::role, Role::table, "table");
+  set(&Element::role, Role::col, "col");
+  set(&Element::role, Role::table_part, "caption colgroup tbody td tfoot th thead tr");
+  set(&Element::role, Role::template_element, "template");
+  set(&Element::role, Role::frameset, "frameset");
+
+  set(&Element::breaks_out, true,
+      "b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i "
+      "img li listing menu meta nobr ol p pre ruby s small span strike strong sub sup table tt u "
+      "ul var");
+  set(&Element::is_void, true,
+      "area base basefont bgsound body br embed frame head hr html image img input keygen link "
+      "meta param source track wbr");
+}
 
 constexpr ElementTable elements;
 
