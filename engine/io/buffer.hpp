@@ -23,6 +23,7 @@ class Buffer {
 
   std::string_view view() const { return {data_.get(), size_}; }
   std::size_t size() const { return size_; }
+  std::size_t capacity() const { return capacity_; }
   bool empty() const { return size_ == 0; }
 
   /// Room for `size` more bytes. `commit` says how many of them were filled.
@@ -37,12 +38,6 @@ class Buffer {
   }
 
   void clear() { size_ = 0; }
-
-  /// Clears, and gives the memory back if there is more than `capacity`.
-  void clear_and_limit(std::size_t capacity) {
-    if (capacity_ > capacity) *this = {};
-    clear();
-  }
 
  private:
   void grow(std::size_t capacity) {

@@ -12,7 +12,6 @@ BlockReader::BlockReader(Source& source, const Cutter& cutter, std::size_t block
       before_waiting_(std::move(before_waiting)) {}
 
 Block BlockReader::next(io::Buffer& buffer) {
-  buffer.clear_and_limit(16 * block_size_);
   buffer.append(carried_.view());
   for (std::size_t seen = 0;; seen = buffer.size()) {
     const bool idle = !fill(buffer, buffer.size() == seen);

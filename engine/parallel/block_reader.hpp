@@ -19,7 +19,7 @@ class BlockReader {
   BlockReader(Source& source, const Cutter& cutter, std::size_t block_size,
               std::function<void()> before_waiting);
 
-  /// The next block, whose bytes are put in `buffer`. Not to be called after the last.
+  /// The next block, whose bytes are put in the empty `buffer`. Not to be called after the last.
   Block next(io::Buffer& buffer);
 
  private:

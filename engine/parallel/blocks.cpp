@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <condition_variable>
+#include <deque>
 #include <future>
 #include <mutex>
 #include <optional>
@@ -10,6 +12,7 @@
 
 #include "engine/parallel/block_output.hpp"
 #include "engine/parallel/block_reader.hpp"
+#include "engine/parallel/buffer_pool.hpp"
 #include "engine/parallel/ordered_writer.hpp"
 
 namespace escpipe::parallel {
@@ -19,6 +22,7 @@ namespace {
 constexpr unsigned max_threads = 16;
 /// With a second block each, a thread that finishes early need not wait for its turn.
 constexpr unsigned blocks_per_thread = 2;
+constexpr std::size_t max_queued = 2;
 
 /// What an open block leaves to the next.
 struct Handover {
@@ -27,8 +31,9 @@ struct Handover {
   std::optional<Packer> packer;
 };
 
-/// One block, as a thread has claimed it.
-struct Claim {
+/// A block that has been read, and all that it takes to process it.
+struct Ticket {
+  io::Buffer input;
   std::uint64_t number = 0;
   Block block;
   /// Instead of a block, if it could not be read.
@@ -46,7 +51,7 @@ class Run {
         plan_(plan),
         make_worker_(make_worker),
         threads_(std::min(plan.threads.count(), max_threads)),
-        writer_(sink, plan, blocks_per_thread * threads_),
+        writer_(sink, plan, blocks_per_thread * threads_ + max_queued),
         reader_(source, cutter, plan.block_size, [this] { wait_for_input_or_drain(); }) {}
 
   void run() {
@@ -58,36 +63,71 @@ class Run {
 
  private:
   void work() {
-    io::Buffer input;
     Packer packer;
     try {
-      while (std::optional<Claim> claim = claim_block(input)) {
-        writer_.finish(claim->number, process(*claim, packer));
+      while (std::optional<Ticket> ticket = next_ticket()) {
+        Result result = process(*ticket, packer);
+        inputs_.give_back(std::move(ticket->input));
+        writer_.finish(ticket->number, std::move(result));
       }
     } catch (const Cancelled&) {
-      const std::lock_guard lock(reader_mutex_);
+      const std::lock_guard lock(queue_mutex_);
       exhausted_ = true;
+      queue_changed_.notify_all();
     }
   }
 
-  std::optional<Claim> claim_block(io::Buffer& input) {
-    const std::lock_guard lock(reader_mutex_);
-    if (exhausted_) return std::nullopt;
-    writer_.wait_for_room();
-
-    Claim claim;
-    try {
-      claim.block = reader_.next(input);
-      if (!claim.block.continues) claim.worker = idle_worker();
-    } catch (...) {
-      claim.failure = std::current_exception();
+  // No thread has a fixed role, so none sleeps while there is work. Reading comes first, so that a
+  // slow source, such as an inflater, never waits for a thread to wake up.
+  std::optional<Ticket> next_ticket() {
+    std::unique_lock lock(queue_mutex_);
+    for (;;) {
+      if (should_read()) {
+        reading_ = true;
+        lock.unlock();
+        Ticket ticket = read_block();
+        lock.lock();
+        reading_ = false;
+        enqueue(std::move(ticket));
+      } else if (!queue_.empty()) {
+        Ticket ticket = std::move(queue_.front());
+        queue_.pop_front();
+        return ticket;
+      } else if (exhausted_) {
+        return std::nullopt;
+      } else {
+        queue_changed_.wait(lock);
+      }
     }
-    claim.number = writer_.admit(claim.block.bytes.size());
-    claim.from_previous = std::exchange(handover_, claim.to_next.get_future());
+  }
 
-    exhausted_ = claim.block.last || claim.failure;
-    if (!exhausted_ && crew_->size() + 1 < threads_) crew_->try_start([this] { work(); });
-    return claim;
+  bool should_read() {
+    if (reading_ || exhausted_) return false;
+    // A read may wait for queued blocks to be written, so it takes another thread to read ahead.
+    return queue_.empty() ||
+           (crew_->size() > 0 && queue_.size() < max_queued && writer_.has_room());
+  }
+
+  void enqueue(Ticket ticket) {
+    exhausted_ = exhausted_ || ticket.block.last || ticket.failure;
+    queue_.push_back(std::move(ticket));
+    if (exhausted_) return queue_changed_.notify_all();
+    queue_changed_.notify_one();
+    if (crew_->size() + 1 < threads_) crew_->try_start([this] { work(); });
+  }
+
+  Ticket read_block() {
+    writer_.wait_for_room();
+    Ticket ticket{.input = inputs_.take()};
+    try {
+      ticket.block = reader_.next(ticket.input);
+      if (!ticket.block.continues) ticket.worker = idle_worker();
+    } catch (...) {
+      ticket.failure = std::current_exception();
+    }
+    ticket.number = writer_.admit(ticket.block.bytes.size());
+    ticket.from_previous = std::exchange(handover_, ticket.to_next.get_future());
+    return ticket;
   }
 
   // A read cannot be interrupted, so none may wait while a block can still fail and end the run.
@@ -95,16 +135,16 @@ class Run {
     while (!writer_.drains_within(std::chrono::milliseconds(1)) && !source_.ready()) continue;
   }
 
-  Result process(Claim& claim, Packer& packer) {
-    if (claim.failure) return {.failure = claim.failure};
+  Result process(Ticket& ticket, Packer& packer) {
+    if (ticket.failure) return {.failure = ticket.failure};
     // If this block fails, the promise breaks, which releases the thread that waits for it.
-    std::promise<Handover> to_next = std::move(claim.to_next);
-    BlockOutput out(writer_, claim.number, packer);
+    std::promise<Handover> to_next = std::move(ticket.to_next);
+    BlockOutput out(writer_, ticket.number, packer);
     std::exception_ptr failure;
     try {
-      take_over(claim, packer);
-      claim.worker->process(claim.block, out);
-      hand_over(claim, to_next, out, packer);
+      take_over(ticket, packer);
+      ticket.worker->process(ticket.block, out);
+      hand_over(ticket, to_next, out, packer);
     } catch (...) {
       failure = std::current_exception();
     }
@@ -118,25 +158,25 @@ class Run {
     return result;
   }
 
-  void take_over(Claim& claim, Packer& packer) const {
-    if (claim.block.continues) {
-      Handover handover = claim.from_previous.get();
-      claim.worker = handover.worker;
+  void take_over(Ticket& ticket, Packer& packer) const {
+    if (ticket.block.continues) {
+      Handover handover = ticket.from_previous.get();
+      ticket.worker = handover.worker;
       if (handover.packer) packer = std::move(*handover.packer);
     }
     if (!packer.compressor) packer.compressor = io::make_compressor(plan_.compression);
   }
 
-  void hand_over(const Claim& claim, std::promise<Handover>& to_next, BlockOutput& out,
+  void hand_over(const Ticket& ticket, std::promise<Handover>& to_next, BlockOutput& out,
                  Packer& packer) {
-    if (!claim.block.open) {
+    if (!ticket.block.open) {
       const std::lock_guard lock(idle_mutex_);
-      idle_workers_.push_back(claim.worker);
+      idle_workers_.push_back(ticket.worker);
     } else if (plan_.members == Members::marked) {
       out.pack(false);
-      to_next.set_value({claim.worker, std::exchange(packer, {})});
+      to_next.set_value({ticket.worker, std::exchange(packer, {})});
     } else {
-      to_next.set_value({claim.worker});
+      to_next.set_value({ticket.worker});
     }
   }
 
@@ -158,9 +198,15 @@ class Run {
   std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<Worker*> idle_workers_;
 
-  std::mutex reader_mutex_;
+  BufferPool inputs_;
+  /// These two belong to the thread that is reading.
   BlockReader reader_;
   std::future<Handover> handover_;
+
+  std::mutex queue_mutex_;
+  std::condition_variable queue_changed_;
+  std::deque<Ticket> queue_;
+  bool reading_ = false;
   bool exhausted_ = false;
   std::optional<Crew> crew_;
 };

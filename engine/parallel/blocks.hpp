@@ -1,5 +1,5 @@
-// Runs a stream over threads. Each thread in turn reads a block, then works on it and compresses
-// the result while the others read; results are written in the order of the blocks.
+// Runs a stream over threads. One thread at a time reads blocks, while the others work on blocks
+// and compress the results, which are written in order.
 #pragma once
 
 #include <cstddef>

@@ -8,7 +8,6 @@ namespace {
 
 /// No block is read while this much input is under way, so huge records go one at a time.
 constexpr std::size_t max_input_under_way = 32 << 20;
-constexpr std::size_t max_recycled_capacity = 16 << 20;
 
 }  // namespace
 
@@ -35,9 +34,17 @@ void OrderedWriter::in_turn(Action action) {
   }
 }
 
+bool OrderedWriter::within_limits() const {
+  return under_way_.size() < max_blocks_ && input_under_way_ < max_input_under_way;
+}
+
+bool OrderedWriter::has_room() {
+  const std::lock_guard lock(mutex_);
+  return within_limits();
+}
+
 void OrderedWriter::wait_for_room() {
-  wait_until(
-      [&] { return under_way_.size() < max_blocks_ && input_under_way_ < max_input_under_way; });
+  wait_until([&] { return within_limits(); });
 }
 
 std::uint64_t OrderedWriter::admit(std::size_t input_size) {
@@ -92,23 +99,14 @@ void OrderedWriter::finish(std::uint64_t block, Result result) {
       for (const auto& action : next.afterwards) action();
       if (next.failure) std::rethrow_exception(next.failure);
     });
-    next.bytes.clear_and_limit(max_recycled_capacity);
+    buffers_.give_back(std::move(next.bytes));
     lock.lock();
 
-    spare_buffers_.push_back(std::move(next.bytes));
     input_under_way_ -= slot->second.input_size;
     slot = under_way_.erase(slot);
     ++turn_;
     changed_.notify_all();
   }
-}
-
-io::Buffer OrderedWriter::recycled_buffer() {
-  const std::lock_guard lock(mutex_);
-  if (spare_buffers_.empty()) return {};
-  io::Buffer buffer = std::move(spare_buffers_.back());
-  spare_buffers_.pop_back();
-  return buffer;
 }
 
 void OrderedWriter::close() {

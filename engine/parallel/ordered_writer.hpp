@@ -15,6 +15,7 @@
 
 #include "engine/io/buffer.hpp"
 #include "engine/parallel/blocks.hpp"
+#include "engine/parallel/buffer_pool.hpp"
 
 namespace escpipe::parallel {
 
@@ -38,6 +39,7 @@ class OrderedWriter {
  public:
   OrderedWriter(Sink& sink, const Plan& plan, std::size_t max_blocks);
 
+  bool has_room();
   void wait_for_room();
   /// Gives the next block its number.
   std::uint64_t admit(std::size_t input_size);
@@ -52,8 +54,8 @@ class OrderedWriter {
   /// Takes the rest of a block, to be written now or by the thread that finishes the one before.
   void finish(std::uint64_t block, Result result);
 
-  /// An empty buffer, with memory that has been used before if there is any.
-  io::Buffer recycled_buffer();
+  /// For the bytes of a result.
+  io::Buffer empty_buffer() { return buffers_.take(); }
 
   /// For when all threads have ended. Throws the run's failure, if any.
   void close();
@@ -65,6 +67,7 @@ class OrderedWriter {
     Result result;
   };
 
+  bool within_limits() const;
   template <class Condition>
   void wait_until(Condition condition);
   template <class Action>
@@ -73,6 +76,7 @@ class OrderedWriter {
   Sink& sink_;
   const Plan& plan_;
   std::size_t max_blocks_;
+  BufferPool buffers_;
   /// These two belong to the holder of the turn.
   std::uint64_t plain_size_ = 0;
   bool wrote_ = false;
@@ -82,7 +86,6 @@ class OrderedWriter {
   std::atomic<std::uint64_t> turn_ = 0;
   std::map<std::uint64_t, Slot> under_way_;
   std::size_t input_under_way_ = 0;
-  std::vector<io::Buffer> spare_buffers_;
   std::exception_ptr failure_;
 };
 

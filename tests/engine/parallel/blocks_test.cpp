@@ -95,7 +95,7 @@ TEST(Blocks, ReadingStaysCloseBehindWriting) {
   io::StringSink sink;
   std::atomic<std::uint64_t> written = 0;
   const auto cut = [&](const Pending& pending) {
-    EXPECT_LE(pending.offset - written, 2 * threads);
+    EXPECT_LE(pending.offset - written, 3 * threads);
     return cut_all(pending);
   };
   run_blocks(source, sink, bytewise(threads), cut,
