@@ -213,9 +213,10 @@ void JsonReader::read(std::string_view document, Visitor& visitor) {
 }
 
 std::optional<std::string> parse_json_string(std::string_view literal) {
-  simdjson::dom::parser parser;
+  const simdjson::padded_string padded(literal);
+  ondemand::parser parser;
   std::string_view value;
-  if (parser.parse(literal.data(), literal.size()).get(value)) return std::nullopt;
+  if (parser.iterate(padded).get_string().get(value)) return std::nullopt;
   return std::string(value);
 }
 
