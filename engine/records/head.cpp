@@ -146,6 +146,10 @@ std::string list_columns(const std::vector<std::string_view>& rows, Dialect dial
   if (!std::ranges::all_of(rows, is_utf8)) {
     message += "; the text is not UTF-8, so name its charset with --encoding";
   }
+  const auto is_quoted = [](std::string_view row) { return row.starts_with('"'); };
+  if (!dialect.has_quotes && std::ranges::any_of(rows, is_quoted)) {
+    message += "; tsv has no quoting, but --format csv reads quoted cells between tabs";
+  }
   throw RecordError(0, message);
 }
 

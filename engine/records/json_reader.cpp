@@ -28,7 +28,8 @@ namespace ondemand = simdjson::ondemand;
     case simdjson::UNCLOSED_STRING: refuse("a string is not closed on its line");
     case simdjson::UNESCAPED_CHARS: refuse("a string has a raw control character");
     case simdjson::STRING_ERROR: refuse("a string has a bad escape");
-    default: refuse("a value, key, comma, colon or bracket is missing or out of place");
+    default:
+      refuse("a comma, colon or bracket is missing or misplaced (a line holds one whole value)");
   }
 }
 

@@ -81,6 +81,7 @@ TEST(Header, ThatIsMissingListsTheColumnsAndNoData) {
   EXPECT_EQ(attempt("Title\nid,url\n1,secret\n", csv({"link"})).error,
             "none of the first 20 rows has a column 'link'; columns seen: 'Title', 'id', 'url'");
   EXPECT_THAT(attempt("\x93\xFA,b\n", csv({"日"})).error, HasSubstr("--encoding"));
+  EXPECT_THAT(attempt("\"id\"\t\"url\"\n", tsv({"url"})).error, HasSubstr("--format csv"));
   EXPECT_THAT(attempt("", csv({"link"})).report.missing_fields, ElementsAre("link"));
 }
 
