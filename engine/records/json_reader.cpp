@@ -34,7 +34,7 @@ namespace ondemand = simdjson::ondemand;
 }
 
 template <class T>
-T checked(simdjson::simdjson_result<T>&& result) {
+T checked(simdjson::simdjson_result<T> result) {
   if (result.error()) refuse(result.error());
   return std::move(result).value_unsafe();
 }
@@ -63,7 +63,7 @@ class JsonReader::Walker {
     ondemand::document wrapper = checked(parser_.iterate(wrap(document)));
     std::size_t values = 0;
     for (auto element : checked(wrapper.get_array())) {
-      ondemand::value value = checked(std::move(element));
+      ondemand::value value = checked(element);
       if (++values == 1) walk(value, {.selected = paths_.empty()});
     }
     const bool at_end = wrapper.current_location().error() == simdjson::OUT_OF_BOUNDS;
@@ -113,7 +113,7 @@ class JsonReader::Walker {
   void walk_object(ondemand::value& object, const Place& place) {
     check_depth(place);
     for (auto result : checked(object.get_object())) {
-      ondemand::field field = checked(std::move(result));
+      ondemand::field field = checked(result);
       const char* const key = field.key().raw();
       const std::string_view up_to_value(key, field.value().raw_json_token().data());
       const std::string_view written = up_to_value.substr(0, up_to_value.rfind('"'));
@@ -128,7 +128,7 @@ class JsonReader::Walker {
     check_depth(place);
     std::size_t index = 0;
     for (auto result : checked(array.get_array())) {
-      ondemand::value element = checked(std::move(result));
+      ondemand::value element = checked(result);
       walk_child(element, place, index++);
     }
   }
