@@ -1,6 +1,7 @@
 // WARC framing: the result does not depend on how the input is cut, and is as good an archive.
 
 #include <cstdint>
+#include <cstdlib>
 
 #include "fuzz/warc_harness.hpp"
 

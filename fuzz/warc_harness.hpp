@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +15,8 @@
 
 namespace escpipe::fuzz {
 
+inline constexpr std::size_t max_record = 1 << 16;
+
 struct FilteredArchive {
   std::string output;
   /// Nothing if the framing is broken.
@@ -29,7 +30,7 @@ inline FilteredArchive filter_archive(std::string_view archive, std::size_t bloc
       .make_codec = payload::make_text_codec,
       .headers = std::move(headers),
       .on_error = records::OnError::keep,
-      .max_record = 1 << 16};
+      .max_record = max_record};
   io::MemorySource source(archive);
   io::StringSink sink;
   try {

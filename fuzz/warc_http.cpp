@@ -2,6 +2,7 @@
 // read again.
 
 #include <cstdint>
+#include <cstdlib>
 
 #include "fuzz/warc_harness.hpp"
 
@@ -21,6 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (first.output != archive) std::abort();
     return 0;
   }
+  if (first.output.size() > escpipe::fuzz::max_record) return 0;
   const auto again = filter_archive(first.output);
   if (!again.report || again.report->counts.records != 2) std::abort();
   if (again.report->unreadable != escpipe::warc::Report{}.unreadable) std::abort();

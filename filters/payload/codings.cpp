@@ -30,7 +30,15 @@ std::optional<std::size_t> take_chunk_size(std::string_view& bytes) {
   return size;
 }
 
-bool starts_chunked(std::string_view body) { return take_chunk_size(body).has_value(); }
+/// Text can start with a line such as "404" too. If that ends in LF alone, a whole chunk must
+/// follow.
+bool starts_chunked(std::string_view body) {
+  std::string_view rest = body;
+  const std::optional<std::size_t> size = take_chunk_size(rest);
+  if (!size) return false;
+  return body.substr(0, body.size() - rest.size()).ends_with("\r\n") ||
+         (*size < rest.size() && rest[*size] == '\n');
+}
 
 /// Trailer fields are dropped, as RFC 9112 allows, but nothing else may follow the last chunk.
 bool is_trailer_section(std::string_view rest) {

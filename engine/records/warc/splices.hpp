@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
+#include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace escpipe::warc {
 
@@ -15,18 +15,17 @@ class Splices {
 
   /// `part` views the text, may be empty, and overlaps no other.
   void replace(std::string_view part, std::string with) {
-    splices_.push_back({part, std::move(with)});
+    splices_.emplace(part.data(), Splice{part.size(), std::move(with)});
   }
 
   bool empty() const { return splices_.empty(); }
 
-  std::string result() {
-    std::ranges::stable_sort(splices_, {}, [](const Splice& splice) { return splice.part.data(); });
+  std::string result() const {
     std::string result;
     const char* uncopied = text_.data();
-    for (const auto& [part, with] : splices_) {
-      result.append(uncopied, part.data()).append(with);
-      uncopied = part.data() + part.size();
+    for (const auto& [start, splice] : splices_) {
+      result.append(uncopied, start).append(splice.with);
+      uncopied = start + splice.size;
     }
     result.append(uncopied, text_.data() + text_.size());
     return result;
@@ -34,12 +33,12 @@ class Splices {
 
  private:
   struct Splice {
-    std::string_view part;
+    std::size_t size;
     std::string with;
   };
 
   std::string_view text_;
-  std::vector<Splice> splices_;
+  std::multimap<const char*, Splice> splices_;
 };
 
 }  // namespace escpipe::warc

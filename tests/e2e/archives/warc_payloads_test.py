@@ -91,6 +91,12 @@ class Codings(WarcCase):
     def test_a_body_that_only_claims_a_coding_is_taken_as_it_is(self):
         self.assert_decoded(PAGE, "Transfer-Encoding: chunked", "Content-Encoding: gzip")
 
+    def test_text_that_starts_with_a_number_is_not_chunked(self):
+        self.assert_becomes(
+            response(b"404\n" + PAGE, HTML, "Transfer-Encoding: chunked"),
+            response(b"404\n" + DECODED, HTML, LENGTH),
+        )
+
     def test_the_first_of_repeated_headers_counts_and_all_are_made_true(self):
         self.assert_becomes(
             response(
