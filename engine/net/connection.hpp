@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/socket.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -32,8 +34,10 @@ struct Service {
 /// Chooses whether closing the socket sends a reset. Sockets are set so from the start, and unset
 /// only after a whole stream: then not even a killed server passes a part off as the whole.
 inline void reset_on_close(Socket& socket, bool enabled) {
-  ErrorCode gone_already;
-  gone_already = socket.set_option(asio::socket_base::linger(enabled, 0), gone_already);
+  if (!socket.is_open()) return;
+  // Set through Asio, the option would be undone by the socket's destructor.
+  const ::linger option{.l_onoff = enabled, .l_linger = 0};
+  ::setsockopt(socket.native_handle(), SOL_SOCKET, SO_LINGER, &option, sizeof option);
 }
 
 inline std::string client_name(const Endpoint& client) {
@@ -104,8 +108,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   /// The timer is set once for each timeout that passes, not once for each read.
   void watch_idleness() {
-    const auto deadline = std::max(client_.last_active, upstream_.last_active) +
-                          std::chrono::duration_cast<Clock::duration>(options().idle_timeout);
+    const auto deadline =
+        std::max(client_.last_active, upstream_.last_active) + options().idle_timeout;
     if (deadline <= Clock::now()) return fail("idle timeout");
     idle_timer_.expires_at(deadline);
     idle_timer_.async_wait([weak = weak_from_this()](const ErrorCode&) {

@@ -70,8 +70,8 @@ class Direction {
     const std::uint64_t room = max_output_ - written_;
     over_limit_ = room == 0;
     sink().async_write_some(
-        asio::buffer(buffer, room),
-        [this, handler = std::forward<Handler>(handler)](ErrorCode error, std::size_t size) mutable {
+        asio::buffer(buffer, room), [this, handler = std::forward<Handler>(handler)](
+                                        ErrorCode error, std::size_t size) mutable {
           written_ += size;
           handler(over_limit_ ? ErrorCode(ErrorKind::limit_exceeded) : error, size);
         });

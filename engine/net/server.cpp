@@ -1,5 +1,6 @@
 #include "engine/net/server.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <deque>
 #include <exception>
@@ -17,7 +18,8 @@ namespace {
 
 constexpr std::chrono::milliseconds accept_retry_delay{50};
 
-/// Runs handlers until none is left. One that throws (out of memory, say) costs only its connection.
+/// Runs handlers until none is left. One that throws (out of memory, say) costs only its
+/// connection.
 void run(asio::io_context& context, const ServerOptions& options) {
   while (!context.stopped()) {
     try {
@@ -28,8 +30,8 @@ void run(asio::io_context& context, const ServerOptions& options) {
   }
 }
 
-/// A thread with an event loop of its own, so that a connection needs no locks. Its destructor waits
-/// for its connections to end.
+/// A thread with an event loop of its own, so that a connection needs no locks. Its destructor
+/// waits for its connections to end.
 class Worker {
  public:
   explicit Worker(const ServerOptions& options)
@@ -71,7 +73,8 @@ class Server {
   void resolve_upstream() {
     service_.upstream = resolve(context_.get_executor(), *options().upstream);
     const Endpoint own = listener_.acceptor().local_endpoint();
-    if (std::ranges::find(service_.upstream, own) != service_.upstream.end()) {
+    if (options().upstream == listener_.address() ||
+        std::ranges::count(service_.upstream, own) > 0) {
       throw UsageError("the server would relay to itself at " +
                        printable(to_string(*options().upstream)));
     }
@@ -79,16 +82,16 @@ class Server {
 
   void accept() {
     const Executor worker = workers_[next_worker_++ % workers_.size()].executor();
-    listener_.acceptor().async_accept(
-        worker, client_endpoint_, [this](const ErrorCode& error, Socket client) {
-          reset_on_close(client, true);
-          if (!listener_.acceptor().is_open()) return;
-          if (error) return accept_later(error);
-          accept_is_failing_ = false;
-          std::string name = client_name(client_endpoint_);
-          accept();
-          admit(std::move(client), std::move(name));
-        });
+    listener_.acceptor().async_accept(worker, client_endpoint_,
+                                      [this](const ErrorCode& error, Socket client) {
+                                        reset_on_close(client, true);
+                                        if (!listener_.acceptor().is_open()) return;
+                                        if (error) return accept_later(error);
+                                        accept_is_failing_ = false;
+                                        std::string name = client_name(client_endpoint_);
+                                        accept();
+                                        admit(std::move(client), std::move(name));
+                                      });
   }
 
   /// Out of descriptors, accept would fail again at once. Clients wait in the backlog meanwhile.

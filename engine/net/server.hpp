@@ -28,7 +28,7 @@ struct ServerOptions {
   std::size_t threads = 1;
   std::size_t max_connections = 0;
   /// How long a connection may move no byte in either direction.
-  std::chrono::duration<double> idle_timeout{};
+  std::chrono::milliseconds idle_timeout{};
   /// For each direction of a connection.
   std::uint64_t max_output = std::numeric_limits<std::uint64_t>::max();
 

@@ -16,8 +16,8 @@ namespace escpipe {
 /// An Asio stream that filters what is read from, and what is written to, the stream beneath it.
 /// `NextLayer` is any asynchronous stream, or a reference to one.
 ///
-/// As with a socket, one read and one write may be pending at a time, and the stream must stay where
-/// it is until they complete. A filter's error comes after the output before it, as a code of
+/// As with a socket, one read and one write may be pending at a time, and the stream must stay
+/// where it is until they complete. A filter's error comes after the output before it, as a code of
 /// `filter_category()`, and every later operation in that direction fails with it too.
 template <class NextLayer>
 class FilteredStream {
@@ -43,7 +43,8 @@ class FilteredStream {
   /// Completes with `(error_code, size_t)` as soon as one byte is decided. At the end of input, an
   /// unfinished escape is resolved and delivered before `eof`. Any type of cancellation is
   /// supported, and loses nothing.
-  template <class MutableBuffers, class Token = boost::asio::default_completion_token_t<executor_type>>
+  template <class MutableBuffers,
+            class Token = boost::asio::default_completion_token_t<executor_type>>
   auto async_read_some(const MutableBuffers& buffers, Token&& token = {}) {
     const auto out = first_with_bytes<boost::asio::mutable_buffer>(buffers);
     inlet_.buffer = allocated(read_buffer_);
@@ -56,7 +57,8 @@ class FilteredStream {
   /// Completes with `(error_code, size_t)`, the bytes taken from `buffers`, once all that they
   /// decide is written. After a terminal or partial cancellation, output that was left unsent goes
   /// out first on the next write or on `async_finish`.
-  template <class ConstBuffers, class Token = boost::asio::default_completion_token_t<executor_type>>
+  template <class ConstBuffers,
+            class Token = boost::asio::default_completion_token_t<executor_type>>
   auto async_write_some(const ConstBuffers& buffers, Token&& token = {}) {
     const auto in = first_with_bytes<boost::asio::const_buffer>(buffers);
     outlet_.buffer = allocated(write_buffer_);
@@ -65,8 +67,9 @@ class FilteredStream {
                               std::forward<Token>(token));
   }
 
-  /// Ends the written stream: sends what the filter holds, then half-closes a socket. Other streams,
-  /// such as TLS, are the caller's to close. Completes with `(error_code)`. Reading can go on.
+  /// Ends the written stream: sends what the filter holds, then half-closes a socket. Other
+  /// streams, such as TLS, are the caller's to close. Completes with `(error_code)`. Reading can go
+  /// on.
   template <class Token = boost::asio::default_completion_token_t<executor_type>>
   auto async_finish(Token&& token = {}) {
     outlet_.buffer = allocated(write_buffer_);
@@ -99,7 +102,9 @@ class FilteredStream {
 };
 
 /// A stream that is moved in is owned; one that is only named is referred to.
-template <class Stream, class... Pipelines>
-FilteredStream(Stream&&, Pipeline, Pipelines...) -> FilteredStream<Stream>;
+template <class Stream>
+FilteredStream(Stream&&, Pipeline) -> FilteredStream<Stream>;
+template <class Stream>
+FilteredStream(Stream&&, Pipeline, Pipeline) -> FilteredStream<Stream>;
 
 }  // namespace escpipe

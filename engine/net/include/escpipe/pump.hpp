@@ -88,8 +88,8 @@ class PumpOperation {
 
 }  // namespace detail
 
-/// Moves all of `from` through `filter` to `to`, which may be the same stream. All three must outlive
-/// the operation. Completes with `(error_code)`, and supports terminal cancellation.
+/// Moves all of `from` through `filter` to `to`, which may be the same stream. All three must
+/// outlive the operation. Completes with `(error_code)`, and supports terminal cancellation.
 ///
 /// Decided bytes are written at once, and nothing more is read until they are. While it waits on a
 /// socket, the pump holds no buffer. At the end of `from` it sends what the filter holds, then

@@ -10,7 +10,8 @@
 namespace escpipe::detail {
 
 /// The memory that a pump holds while bytes are in flight. Large pieces are faster, but a peer that
-/// stalls keeps its piece. So the process lends a few large buffers, and other pumps get small ones.
+/// stalls keeps its piece. So the process lends a few large buffers, and other pumps get small
+/// ones.
 class ESCPIPE_EXPORT PumpBuffer {
  public:
   static constexpr std::size_t large_size = 256 * 1024;
