@@ -1,0 +1,168 @@
+/* The body filter. Its output goes through a few recycled buffers. When the client holds them all,
+ * input is left unread, and that stops nginx from reading the file or the upstream. */
+#include "module.h"
+
+enum { BUFFER_SIZE = 32 * 1024, MAX_BUFFERS = 4 };
+
+/* The bit of `r->buffered` that keeps a request alive while we have work left. All four are taken;
+ * this one is image_filter's, which handles no text. */
+enum { BUFFERED = 0x08 };
+
+typedef struct {
+  escpipe_pipeline* pipeline;
+  escpipe_status status;
+  ngx_chain_t* unread;
+  /* Our buffers: those that later filters still hold, and those to use again. */
+  ngx_chain_t* busy;
+  ngx_chain_t* spare;
+  ngx_uint_t buffers;
+  /* Flags of the input read so far, owed to the output once it has caught up. */
+  unsigned flush : 1;
+  unsigned last : 1;
+  /* Carry those flags, and no bytes. */
+  ngx_buf_t flush_marker;
+  ngx_buf_t end_marker;
+} body_t;
+
+static ngx_http_output_body_filter_pt next_body_filter;
+
+ngx_int_t ngx_http_escpipe_start_body(ngx_http_request_t* r, const ngx_str_t* pipeline) {
+  body_t* body = ngx_pcalloc(r->pool, sizeof(body_t));
+  if (body == NULL) return NGX_ERROR;
+  char error[NGX_HTTP_ESCPIPE_ERROR_SIZE];
+  body->pipeline = escpipe_new((const char*)pipeline->data, error, sizeof error);
+  if (body->pipeline == NULL) {
+    ngx_log_error(NGX_LOG_ERR, r->connection->log, 0, "escpipe: %s", error);
+    return NGX_ERROR;
+  }
+  body->status = ESCPIPE_NEED_INPUT;
+  body->flush_marker.flush = 1;
+  body->end_marker.last_buf = r == r->main;
+  body->end_marker.last_in_chain = 1;
+  body->end_marker.sync = 1;
+  ngx_http_set_ctx(r, body, ngx_http_escpipe_module);
+  /* Otherwise sendfile hands us places in a file instead of bytes. */
+  r->filter_need_in_memory = 1;
+  return ngx_http_escpipe_free_with_pool(body->pipeline, r->pool);
+}
+
+static ngx_flag_t has_work(const body_t* body) {
+  return body->status == ESCPIPE_NEED_OUTPUT ||
+         (body->status == ESCPIPE_NEED_INPUT && body->unread != NULL);
+}
+
+static ngx_flag_t has_room(const body_t* body) {
+  return body->spare != NULL || body->buffers < MAX_BUFFERS;
+}
+
+static ngx_int_t add_spare_buffer(ngx_http_request_t* r, body_t* body) {
+  ngx_buf_t* buffer = ngx_create_temp_buf(r->pool, BUFFER_SIZE);
+  ngx_chain_t* link = ngx_alloc_chain_link(r->pool);
+  if (buffer == NULL || link == NULL) return NGX_ERROR;
+  buffer->tag = &ngx_http_escpipe_module;
+  /* Tells later filters not to sit on it. */
+  buffer->recycled = 1;
+  *link = (ngx_chain_t){.buf = buffer, .next = NULL};
+  body->spare = link;
+  body->buffers++;
+  return NGX_OK;
+}
+
+/* Filters from the first unread buffer, if there is one, into `out`. */
+static void step(ngx_http_request_t* r, body_t* body, ngx_buf_t* out) {
+  ngx_buf_t nothing = {0};
+  ngx_chain_t* link = body->unread;
+  ngx_buf_t* in = link != NULL ? link->buf : &nothing;
+  const size_t size = ngx_buf_in_memory(in) ? (size_t)(in->last - in->pos) : 0;
+  body->last |= in->last_buf || (r != r->main && in->last_in_chain);
+
+  size_t consumed = 0;
+  size_t produced = 0;
+  body->status = escpipe_step(body->pipeline, (const char*)in->pos, size, &consumed,
+                              (char*)out->last, out->end - out->last, &produced, body->last);
+  out->last += produced;
+  if (consumed > 0) in->pos += consumed;
+
+  /* Its owner refills a buffer as soon as it is empty, so it cannot stay in our list. */
+  if (link != NULL && consumed == size) {
+    body->flush |= in->flush;
+    body->unread = link->next;
+    ngx_free_chain(r->pool, link);
+  }
+}
+
+/* The marker that is due after the output so far, or NULL. */
+static ngx_buf_t* take_marker(body_t* body) {
+  if (body->status == ESCPIPE_DONE) return &body->end_marker;
+  if (body->status == ESCPIPE_ERROR) return &body->flush_marker;
+  if (body->status == ESCPIPE_NEED_OUTPUT || !body->flush) return NULL;
+  body->flush = 0;
+  return &body->flush_marker;
+}
+
+/* Filters until the input or the buffers run out, and chains the output at `tail`. */
+static ngx_int_t produce(ngx_http_request_t* r, body_t* body, ngx_chain_t** tail) {
+  while (has_work(body) && has_room(body)) {
+    if (body->spare == NULL && add_spare_buffer(r, body) != NGX_OK) return NGX_ERROR;
+    ngx_buf_t* out = body->spare->buf;
+    do {
+      step(r, body, out);
+    } while (body->status == ESCPIPE_NEED_INPUT && has_work(body) && out->last < out->end);
+
+    if (out->last > out->pos) {
+      *tail = body->spare;
+      body->spare = body->spare->next;
+      tail = &(*tail)->next;
+      *tail = NULL;
+    }
+    ngx_buf_t* marker = take_marker(body);
+    if (marker != NULL) {
+      *tail = ngx_alloc_chain_link(r->pool);
+      if (*tail == NULL) return NGX_ERROR;
+      **tail = (ngx_chain_t){.buf = marker, .next = NULL};
+      tail = &(*tail)->next;
+    }
+  }
+  return NGX_OK;
+}
+
+/* The status has been sent, so all that is left is to cut the response short. */
+static ngx_int_t abort_response(ngx_http_request_t* r, const body_t* body) {
+  ngx_log_error(NGX_LOG_ERR, r->connection->log, 0, "escpipe: %s", escpipe_error(body->pipeline));
+  /* Without chunks, a plain close would pass for the end of the body. */
+  if (r->http_version <= NGX_HTTP_VERSION_11 && !r->main->chunked) {
+    const struct linger reset = {.l_onoff = 1, .l_linger = 0};
+    setsockopt(r->connection->fd, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+  }
+  return NGX_ERROR;
+}
+
+static ngx_int_t filter_body(ngx_http_request_t* r, ngx_chain_t* in) {
+  body_t* body = ngx_http_get_module_ctx(r, ngx_http_escpipe_module);
+  if (body == NULL || body->status == ESCPIPE_DONE) return next_body_filter(r, in);
+  if (body->status == ESCPIPE_ERROR) return NGX_ERROR;
+  if (ngx_chain_add_copy(r->pool, &body->unread, in) != NGX_OK) return NGX_ERROR;
+
+  ngx_int_t result = NGX_OK;
+  do {
+    ngx_chain_t* out = NULL;
+    if (produce(r, body, &out) != NGX_OK) return NGX_ERROR;
+    /* Even with nothing new, this sends what it can of the busy buffers. */
+    result = next_body_filter(r, out);
+    if (body->status == ESCPIPE_ERROR) return abort_response(r, body);
+    if (result == NGX_ERROR) return NGX_ERROR;
+    ngx_chain_update_chains(r->pool, &body->spare, &body->busy, &out, &ngx_http_escpipe_module);
+  } while (has_work(body) && has_room(body));
+
+  if (has_work(body)) {
+    r->buffered |= BUFFERED;
+    return NGX_AGAIN;
+  }
+  r->buffered &= ~BUFFERED;
+  return result;
+}
+
+void ngx_http_escpipe_install_body_filter(void) {
+  next_body_filter = ngx_http_top_body_filter;
+  ngx_http_top_body_filter = filter_body;
+}
