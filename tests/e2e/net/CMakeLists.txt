@@ -1,0 +1,8 @@
+escpipe_script_test(serve_test.py THREADED)
+escpipe_script_test(relay_test.py THREADED)
+if(TARGET ngx_http_escpipe_module)
+  escpipe_script_test(nginx_test.py)
+endif()
+if(NOT ESCPIPE_SANITIZE)
+  escpipe_script_test(proxy_example_test.py)
+endif()
