@@ -8,7 +8,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t input_size = 128 * 1024;
+constexpr std::size_t input_size = 256 * 1024;
 constexpr std::size_t look_ahead = 256;
 
 std::size_t move_out(std::string& from, std::span<char> into) {
@@ -71,12 +71,11 @@ FilteredSource::FilteredSource(Source& inner, std::unique_ptr<Filter> filter, De
     : inner_(inner), filter_(std::move(filter)), describe_(std::move(describe)) {}
 
 std::size_t FilteredSource::read(std::span<char> into) {
-  if (!ahead_.empty()) return move_out(ahead_, into);
-  while (!over()) {
-    if (const std::size_t size = step(into)) return size;
-  }
-  if (status_ == Status::error) throw IoError(describe_(filter_->error()));
-  return 0;
+  std::size_t size = move_out(ahead_, into);
+  while (size < into.size() && !over() && (size == 0 || !starved()))
+    size += step(into.subspan(size));
+  if (size == 0 && status_ == Status::error) throw IoError(describe_(filter_->error()));
+  return size;
 }
 
 // Input at hand does not mean output at hand, so the only way to know is to make some.

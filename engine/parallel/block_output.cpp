@@ -15,7 +15,10 @@ constexpr std::size_t max_unpacked = 1 << 20;
 }  // namespace
 
 BlockOutput::BlockOutput(OrderedWriter& writer, std::uint64_t block, Packer& packer)
-    : writer_(writer), block_(block), packer_(packer), result_{writer.empty_buffer()} {}
+    : writer_(writer),
+      block_(block),
+      packer_(packer),
+      result_{.bytes = writer.empty_buffer(), .failure = nullptr} {}
 
 void BlockOutput::write(std::string_view bytes) {
   while (!bytes.empty()) {

@@ -31,7 +31,8 @@ std::vector<po::option> take_any_value(std::vector<std::string>& tokens) {
     const std::string spelled = "--" + option.name;
     const bool empty = tokens[0] == spelled + "=";
     const bool named = tokens[0] == spelled || tokens[0] == std::string{'-', option.letter};
-    if (!empty && !(named && option.name == "text" && tokens.size() > 1)) continue;
+    const bool text = named && option.name == "text" && tokens.size() > 1;
+    if (!empty && !text) continue;
     const po::option taken(option.name, {empty ? "" : tokens[1]});
     tokens.erase(tokens.begin(), tokens.begin() + (empty ? 1 : 2));
     return {taken};

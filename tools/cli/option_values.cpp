@@ -19,7 +19,7 @@ namespace {
 
 /// Takes a decimal number off the front of `text`.
 std::optional<double> take_number(std::string_view& text) {
-  if (text.empty() || !(ascii::is_digit(text.front()) || text.front() == '.')) return std::nullopt;
+  if (text.empty() || (!ascii::is_digit(text.front()) && text.front() != '.')) return std::nullopt;
   double number = 0;
   const auto [end, error] =
       std::from_chars(text.data(), text.data() + text.size(), number, std::chars_format::fixed);

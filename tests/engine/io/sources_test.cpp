@@ -96,6 +96,15 @@ TEST(DecompressedSource, TextThatStartsLikeMagicIsText) {
   }
 }
 
+TEST(DecompressedSource, AskingIfItIsReadyDoesNotShortenTheRead) {
+  ScriptedSource source(compress(Compression::gzip, std::string(100'000, 'x')));
+  DecompressedSource plain(source);
+  std::vector<char> buffer(100'000);
+  int reads = 0;
+  while (plain.ready() && plain.read(buffer) > 0) ++reads;
+  EXPECT_LE(reads, 2);
+}
+
 TEST(DecompressedSource, NeverWaitsWhileItSaysItIsReady) {
   for (const auto kind : {Compression::none, Compression::gzip, Compression::zstd}) {
     const std::string unfinished =
