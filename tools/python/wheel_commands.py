@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from setuptools.command.build_py import build_py
@@ -16,12 +17,12 @@ except ImportError:  # setuptools before 70.1
 class BuildWithLibrary(build_py):
     def run(self) -> None:
         super().run()
-        build = Path(self.get_finalized_command("build").build_temp)
         options = [f"-DESCPIPE_{name}=OFF" for name in ("BUILD_TOOLS", "BUILD_TESTS", "INSTALL")]
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count() or 1)
-        subprocess.check_call(["cmake", "-S", ".", "-B", build, *options])
-        subprocess.check_call(["cmake", "--build", build, "-t", "escpipe_shared", "-j", jobs])
-        shutil.copy(build / "lib" / "libescpipe.so.0", Path(self.build_lib, "escpipe"))
+        with tempfile.TemporaryDirectory() as build:
+            subprocess.check_call(["cmake", "-S", ".", "-B", build, *options])
+            subprocess.check_call(["cmake", "--build", build, "-t", "escpipe_shared", "-j", jobs])
+            shutil.copy(Path(build, "lib", "libescpipe.so.0"), Path(self.build_lib, "escpipe"))
 
 
 class PlatformWheel(bdist_wheel):

@@ -26,14 +26,16 @@ def main(arguments: list[str]) -> None:
 
     with SparkSession.builder.appName("escpipe").getOrCreate() as spark:
         try:
-            files = [path for path in job.files if path]  # A list may have blank lines.
+            # A list may have a byte order mark and blank lines.
+            files = [path.removeprefix("\ufeff") for path in job.files if path.strip()]
             warnings = filter_files(
                 spark, job.pipeline, files, job.output_dir, options, command=job.command
             )
         except UsageError as mistake:
             parser.error(str(mistake))
         except Py4JJavaError as failure:
-            sys.exit(failure.java_exception.getMessage())
+            # The cause comes just before the Java stack.
+            sys.exit(failure.java_exception.getMessage().split("\n\tat ")[0].strip())
     for text in warnings.values():
         print(text, file=sys.stderr)
 

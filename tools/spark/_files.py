@@ -54,10 +54,11 @@ def _refuse_shared_names(paths: list[str]) -> None:
 
 
 def _filter_file(arguments: list[str], path: str) -> str:
-    # Other tasks have the executor's other cores.
-    threads = ["--threads", str(TaskContext.get().cpus())]
+    if not any(word.startswith(("-j", "--threads")) for word in arguments):
+        # Other tasks have the executor's other cores.
+        arguments = [*arguments, "--threads", str(TaskContext.get().cpus())]
     result = subprocess.run(
-        [*arguments, *threads, path],
+        [*arguments, path],
         stdin=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,

@@ -9,7 +9,8 @@ from consumer import ROOT, Consumer, run
 class Wheel(Consumer):
     def test_builds_installs_and_decodes(self):
         pip = sys.executable, "-m", "pip"
-        run(*pip, "wheel", "--no-build-isolation", "--no-index", "-w", self.folder, ROOT)
+        options = "--no-build-isolation", "--no-index", "--wheel-dir", self.folder
+        run(*pip, "wheel", *options, ROOT)
         (wheel,) = self.folder.glob("escpipe-*-py3-none-linux_*.whl")
         site = self.folder / "site"
         run(*pip, "install", "--no-index", "--target", site, wheel)

@@ -127,7 +127,7 @@ class Cluster(InFolder):
         records = b'{"url":"a%0Ab","other":"%41"}\nbroken\n'
         plain = self.write("a b.jsonl", records)
         packed = self.write("-c.jsonl.gz", gzip.compress(records * 1000))
-        options = "-F", "jsonl", "-f", ".url", "--on-error", "keep"
+        options = "-F", "jsonl", "-f", ".url", "--on-error", "keep", "-j2"
         warnings = self.files([plain, packed], *options)
         expected = by_command(records, *options)
         self.assertEqual((self.out / plain.name).read_bytes(), expected)
@@ -159,7 +159,8 @@ class Cluster(InFolder):
 
 class Script(InFolder):
     def test_spark_submit(self):
-        listing = self.write("list", bytes(self.write("log.tsv", b"%41\t%42\n")) + b"\r\n\r\n")
+        dump = self.write("log.tsv", b"%41\t%42\n")
+        listing = self.write("list", f"{dump}\r\n\r\n".encode("utf-8-sig"))
         submit = [Path(pyspark.__path__[0], "bin", "spark-submit"), "--master", "local[1]"]
         submit += [
             "--conf",
@@ -174,4 +175,4 @@ class Script(InFolder):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(warnings="ignore")  # PySpark leaves its sockets to the collector.
