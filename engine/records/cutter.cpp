@@ -22,7 +22,7 @@ bool Cutter::try_head(const parallel::Pending& pending) {
   // Each try starts afresh, so long rows are tried less and less often.
   constexpr std::size_t long_rows = 1 << 20;
   const std::size_t size = pending.bytes.size();
-  if (!pending.last && size > long_rows && size < too_few_ + too_few_ / 4) return false;
+  if (!pending.last && size > long_rows && size < too_few_ + too_few_ / 2) return false;
   head_ = read_head(pending.bytes, pending.last, request_);
   too_few_ = size;
   return head_.has_value();

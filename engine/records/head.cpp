@@ -35,19 +35,21 @@ class RowReader {
   /// Without its line end. Nothing after the sample's last whole row.
   std::optional<std::string_view> next() {
     const std::string_view rest = sample_.text.substr(offset_);
-    if (Framer(framer_).next_end(rest) == npos) {
+    std::size_t size = Framer(framer_).next_end(rest);
+    if (size == npos) {
       if (sample_.end == Sample::End::open) throw NeedMore{};
       if (sample_.end == Sample::End::limit || rest.empty()) return std::nullopt;
+      size = framer_.first_record(rest).size();
     }
-    const std::string_view row = framer_.first_record(rest);
-    offset_ += row.size();
-    return without_line_end(row);
+    offset_ += size;
+    return without_line_end(rest.substr(0, size));
   }
 
   std::optional<std::string_view> next_non_empty() {
-    std::optional<std::string_view> row = next();
-    while (row && row->empty()) row = next();
-    return row;
+    std::string_view rest = sample_.text.substr(offset_);
+    while (rest.starts_with('\n') || rest.starts_with("\r\n")) rest.remove_prefix(1);
+    offset_ = sample_.text.size() - rest.size();
+    return next();
   }
 
   /// Of the next row.
