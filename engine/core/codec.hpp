@@ -50,6 +50,11 @@ struct Progress {
   std::size_t produced = 0;
   std::size_t escapes = 0;
 
+  static Progress between(const char* in, const char* from, const char* out, const char* to,
+                          std::size_t escapes) {
+    return {static_cast<std::size_t>(from - in), static_cast<std::size_t>(to - out), escapes};
+  }
+
   void operator+=(const Progress& more) {
     consumed += more.consumed;
     produced += more.produced;
@@ -114,7 +119,7 @@ class Codec final : public Filter {
  private:
   /// Where the kernel gives up, the machine takes this much, so that the two do not alternate on
   /// every byte of awkward input.
-  static constexpr std::size_t machine_stretch = 32;
+  static constexpr std::size_t machine_stretch = 64;
 
   static constexpr std::size_t room_for(std::size_t size) {
     return (size + kernel_overrun) * M::Growth::num / M::Growth::den + 1;
@@ -123,7 +128,7 @@ class Codec final : public Filter {
     return (room - 1) * M::Growth::den / M::Growth::num - kernel_overrun;
   }
 
-  Status run(std::string_view& in, std::span<char>& out, bool last) {
+  [[gnu::always_inline]] Status run(std::string_view& in, std::span<char>& out, bool last) {
     for (;;) {
       if (!pending_.empty()) {
         const std::size_t size = pending_.copy(out.data(), out.size());
@@ -135,7 +140,7 @@ class Codec final : public Filter {
       if (finished_) return Status::done;
 
       if (!in.empty()) {
-        kernel_may_run() ? run_kernel(in, out, last) : run_machine(in);
+        kernel_may_run() ? run_kernel(in, out, last) : in.remove_prefix(run_machine(in));
       } else if (last) {
         emit([&](Emitter& emitter) { machine_.finish(offset_, emitter); });
         finished_ = true;
@@ -147,7 +152,21 @@ class Codec final : public Filter {
 
   bool kernel_may_run() const { return offset_ >= machine_until_ && machine_.kernel_may_run(); }
 
-  void run_kernel(std::string_view& in, std::span<char>& out, bool last) {
+  /// Most short strings and most ends of buffers have nothing to change, and padding them costs
+  /// more than the rest of a call. A machine that can tell so offers `copy_unchanged`.
+  [[gnu::always_inline]] void copy_unchanged(std::string_view& in, std::span<char>& out) {
+    if constexpr (requires { machine_.copy_unchanged(in, out.data()); }) {
+      if (in.size() > kernel_overrun || out.size() < in.size()) return;
+      const std::size_t size = machine_.copy_unchanged(in, out.data());
+      in.remove_prefix(size);
+      out = out.subspan(size);
+      offset_ += size;
+    }
+  }
+
+  [[gnu::always_inline]] void run_kernel(std::string_view& in, std::span<char>& out, bool last) {
+    copy_unchanged(in, out);
+    if (in.empty()) return;
     const bool spills = out.size() < room_for(kernel_overrun);
     const std::span<char> target = spills ? std::span<char>(spill_) : out;
 
@@ -185,15 +204,28 @@ class Codec final : public Filter {
     return {progress.consumed - excess, progress.produced - excess, progress.escapes};
   }
 
-  void run_machine(std::string_view& in) {
+  [[gnu::noinline]] std::size_t run_machine(std::string_view in) {
+    std::size_t fed = 0;
     emit([&](Emitter& emitter) {
       const char* const full = spill_.data() + spill_.size() - M::max_burst;
-      std::size_t fed = 0;
       do {
         machine_.feed(static_cast<std::uint8_t>(in[fed++]), offset_++, emitter);
-      } while (fed < in.size() && !emitter.failed() && emitter.end() <= full && !kernel_may_run());
-      in.remove_prefix(fed);
+      } while (fed < in.size() && !emitter.failed() && emitter.end() <= full && !kernel_may_run() &&
+               !gives_back(fed));
     });
+    return fed;
+  }
+
+  /// In "&lt&lt&lt" the machine is never idle, since the byte that ends one escape begins the next.
+  /// One that offers `drop_lone_opener` lets the kernel start again from that byte.
+  bool gives_back(std::size_t& fed) {
+    if constexpr (requires { machine_.drop_lone_opener(); }) {
+      if (offset_ <= machine_until_ || !machine_.drop_lone_opener()) return false;
+      --fed;
+      --offset_;
+      return true;
+    }
+    return false;
   }
 
   template <class Writer>

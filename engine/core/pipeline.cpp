@@ -14,16 +14,17 @@ struct Pipeline::Slot {
   Status status = Status::need_input;
   std::uint64_t bytes_in = 0;
   std::uint64_t bytes_out = 0;
-  /// Its error has reached the end of the pipeline.
+  /// Its error has passed through the later stages.
   bool reported = false;
 
   Step run(std::string_view in, std::span<char> out, bool last) noexcept {
     if (status == Status::done || status == Status::error) return {0, 0, status};
-    const Step step = stage.filter->step(in, out, last);
-    status = step.status;
-    bytes_in += step.consumed;
-    bytes_out += step.produced;
-    return step;
+    // By fields: a copy of the whole would stall on the stores that have just made it.
+    const auto [consumed, produced, new_status] = stage.filter->step(in, out, last);
+    status = new_status;
+    bytes_in += consumed;
+    bytes_out += produced;
+    return {consumed, produced, status};
   }
 };
 
@@ -48,9 +49,7 @@ Pipeline::~Pipeline() = default;
 Step Pipeline::step(std::string_view in, std::span<char> out, bool last) noexcept {
   Slot& first = slots_.front();
   if (first.link) return step_chain(in, out, last);
-  const Step step = first.run(in, out, last);
-  first.reported = step.status == Status::error;
-  return step;
+  return first.run(in, out, last);
 }
 
 // A stage runs only when all those after it are starved. So its link is empty whenever it writes,
@@ -99,8 +98,9 @@ void Pipeline::reset() noexcept {
 
 Error Pipeline::error() const noexcept {
   for (std::size_t index = 0; index < slots_.size(); ++index) {
-    if (!slots_[index].reported) continue;
-    Error error = slots_[index].stage.filter->error();
+    const Slot& slot = slots_[index];
+    if (slot.status != Status::error || (slot.link && !slot.reported)) continue;
+    Error error = slot.stage.filter->error();
     if (error.kind == ErrorKind::none) error.kind = ErrorKind::other;
     error.stage = index;
     return error;

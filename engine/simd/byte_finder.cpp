@@ -1,5 +1,7 @@
 #include "engine/simd/byte_finder.hpp"
 
+#include <algorithm>
+
 #include "engine/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -12,19 +14,35 @@
 HWY_BEFORE_NAMESPACE();
 namespace escpipe::simd::HWY_NAMESPACE {
 
-/// `text` is at least 32 bytes long.
-std::size_t find_byte(const ByteFinder::Tables& tables, std::string_view text) {
-  const Bytes low = load_table(tables.low.entries.data());
-  const Bytes high = load_table(tables.high.entries.data());
-  const auto members_at = [&](std::size_t at) HWY_ATTR {
-    const Bytes bytes = load(text.data() + at);
-    return bits_of(hn::Not(hn::And(is_outside(bytes, low), is_outside(bytes ^ splat(0x80), high))));
-  };
-  const std::size_t last = text.size() - lanes;
-  for (std::size_t at = 0; at < last; at += lanes) {
-    if (const std::uint64_t members = members_at(at)) return at + std::countr_zero(members);
+/// `text` fills at least one vector. The last vector overlaps the one before, so none is partial.
+template <bool Copies, class Tag>
+HWY_INLINE std::size_t scan(Tag tag, const ByteFinder::Tables& tables, std::string_view text,
+                            char* out) {
+  const auto low = hn::LoadDup128(tag, tables.low.entries.data());
+  const auto high = hn::LoadDup128(tag, tables.high.entries.data());
+  const auto high_bit = hn::Load(tag, splats[0x80].bytes.data());
+  const std::size_t last = text.size() - hn::MaxLanes(tag);
+  for (std::size_t at = 0;; at = std::min(at + hn::MaxLanes(tag), last)) {
+    const auto bytes = hn::LoadU(tag, reinterpret_cast<const std::uint8_t*>(&text[at]));
+    if constexpr (Copies) hn::StoreU(bytes, tag, reinterpret_cast<std::uint8_t*>(out + at));
+    const auto others = hn::And(is_outside(bytes, low), is_outside(bytes ^ high_bit, high));
+    if (!hn::AllTrue(tag, others)) return at + hn::FindFirstTrue(tag, hn::Not(others));
+    if (at == last) return text.size();
   }
-  return last + std::countr_zero(members_at(last) | std::uint64_t{1} << lanes);
+}
+
+template <bool Copies>
+HWY_INLINE std::size_t scan(const ByteFinder::Tables& tables, std::string_view text, char* out) {
+  return text.size() >= lanes ? scan<Copies>(byte_tag, tables, text, out)
+                              : scan<Copies>(hn::Full128<std::uint8_t>(), tables, text, out);
+}
+
+std::size_t find_byte(const ByteFinder::Tables& tables, std::string_view text, char* /*out*/) {
+  return scan<false>(tables, text, nullptr);
+}
+
+std::size_t copy_until_byte(const ByteFinder::Tables& tables, std::string_view text, char* out) {
+  return scan<true>(tables, text, out);
 }
 
 }  // namespace escpipe::simd::HWY_NAMESPACE
@@ -35,7 +53,9 @@ HWY_AFTER_NAMESPACE();
 namespace escpipe::simd {
 
 ByteFinder::ByteFinder(const ByteSet& set)
-    : set_(set), kernel_(ESCPIPE_CHOOSE_KERNEL(Kernel, find_byte)) {
+    : set_(set),
+      find_kernel_(ESCPIPE_CHOOSE_KERNEL(Kernel, find_byte)),
+      copy_kernel_(ESCPIPE_CHOOSE_KERNEL(Kernel, copy_until_byte)) {
   ByteSet high;
   for (std::uint8_t byte = 0; byte < 0x80; ++byte) {
     if (set.contains(byte | 0x80)) high.insert(byte);
@@ -44,7 +64,7 @@ ByteFinder::ByteFinder(const ByteSet& set)
 }
 
 std::size_t ByteFinder::find(std::string_view text) const {
-  if (kernel_ && text.size() >= 32) return kernel_(tables_, text);
+  if (find_kernel_ && text.size() >= shortest_vector) return find_kernel_(tables_, text, nullptr);
   std::size_t at = 0;
   while (at < text.size() && !set_.contains(static_cast<std::uint8_t>(text[at]))) ++at;
   return at;

@@ -17,6 +17,13 @@ class ByteFinder {
   /// The index of the first byte of `text` that is in the set, or else the size of `text`.
   std::size_t find(std::string_view text) const;
 
+  /// Copies `text` up to that index, and returns it. May scribble on as much of `out` as `text` is
+  /// long.
+  std::size_t copy_until(std::string_view text, char* out) const {
+    return copy_kernel_ && text.size() >= shortest_vector ? copy_kernel_(tables_, text, out)
+                                                          : text.copy(out, find(text));
+  }
+
   /// The set's ASCII half, and its other half less 80.
   struct Tables {
     AsciiTable low;
@@ -24,11 +31,13 @@ class ByteFinder {
   };
 
  private:
-  using Kernel = std::size_t (*)(const Tables&, std::string_view);
+  using Kernel = std::size_t (*)(const Tables&, std::string_view, char*);
+  static constexpr std::size_t shortest_vector = 16;
 
   ByteSet set_;
   Tables tables_;
-  Kernel kernel_;
+  Kernel find_kernel_;
+  Kernel copy_kernel_;
 };
 
 }  // namespace escpipe::simd

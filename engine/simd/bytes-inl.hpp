@@ -1,4 +1,8 @@
 // The vector vocabulary that all kernels share. Included once for each Highway target.
+//
+// Many cloud hosts turn off speculative store bypass, so that no load starts until the address of
+// every store before it is known. Kernels therefore decide a stretch of input first and write it
+// afterwards, wherever the place of a store depends on the data.
 #if defined(ESCPIPE_SIMD_BYTES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ESCPIPE_SIMD_BYTES_INL
 #undef ESCPIPE_SIMD_BYTES_INL
@@ -41,10 +45,17 @@ HWY_INLINE Bytes splat(std::uint8_t byte) { return hn::Load(byte_tag, splats[byt
 HWY_INLINE Bytes load_table(const void* entries) {
   return hn::LoadDup128(byte_tag, static_cast<const std::uint8_t*>(entries));
 }
-HWY_INLINE Bytes low_nibbles(Bytes bytes) { return bytes & splat(0x0F); }
-HWY_INLINE Bytes high_nibbles(Bytes bytes) {
-  const hn::Repartition<std::uint16_t, ByteTag> pairs;
-  return low_nibbles(hn::BitCast(byte_tag, hn::ShiftRight<4>(hn::BitCast(pairs, bytes))));
+
+template <class Vector>
+HWY_INLINE Vector low_nibbles(Vector bytes) {
+  return bytes & hn::Load(hn::DFromV<Vector>(), splats[0x0F].bytes.data());
+}
+
+template <class Vector>
+HWY_INLINE Vector high_nibbles(Vector bytes) {
+  const hn::DFromV<Vector> tag;
+  const hn::Repartition<std::uint16_t, decltype(tag)> pairs;
+  return low_nibbles(hn::BitCast(tag, hn::ShiftRight<4>(hn::BitCast(pairs, bytes))));
 }
 
 /// Bit i is lane i.
@@ -65,10 +76,13 @@ HWY_INLINE ByteMask is_between(Bytes bytes, std::uint8_t first, std::uint8_t las
 }
 
 /// The lanes that are not in an `AsciiTable`. No byte above 7F is in one.
-HWY_INLINE ByteMask is_outside(Bytes bytes, Bytes table) {
+template <class Vector>
+HWY_INLINE auto is_outside(Vector bytes, Vector table) {
   alignas(16) static constexpr std::array<std::uint8_t, 16> row_bits{1, 2, 4, 8, 16, 32, 64, 128};
-  const Bytes row = hn::TableLookupBytes(load_table(row_bits.data()), high_nibbles(bytes));
-  return (hn::TableLookupBytesOr0(table, bytes) & row) == hn::Zero(byte_tag);
+  const hn::DFromV<Vector> tag;
+  const Vector row =
+      hn::TableLookupBytes(hn::LoadDup128(tag, row_bits.data()), high_nibbles(bytes));
+  return (hn::TableLookupBytesOr0(table, bytes) & row) == hn::Zero(tag);
 }
 
 /// Bit i is whether `test` holds for `from[i]`, for `Size` bytes.
@@ -91,15 +105,31 @@ HWY_INLINE void copy(const char* from, char* to) {
   for (std::size_t i = 0; i < Size; i += lanes) store(load(from + i), to + i);
 }
 
-/// Appends `base` plus the index of each set bit, and may write up to 8 entries of junk after them.
+/// For a kernel that lists a block before it writes it: without this, memory is idle by turns.
+HWY_INLINE void prefetch_ahead(const char* from, char* to) {
+  const auto ahead = [](const char* at, std::uintptr_t distance) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the buffer, which is harmless.
+    return reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(at) + distance);
+  };
+  __builtin_prefetch(ahead(from, 4096));
+  __builtin_prefetch(ahead(to, 1024), 1);
+}
+
+/// The index of the lowest set bit; junk if there is none. g++ would branch on that.
+HWY_INLINE std::size_t lowest_bit(std::uint64_t bits) {
+#if HWY_TARGET == HWY_AVX2 && HWY_ARCH_X86_64
+  return _tzcnt_u64(bits);
+#else
+  return std::countr_zero(bits | std::uint64_t{1} << 63);
+#endif
+}
+
+/// Appends `base` plus the index of each set bit, and may write up to 6 entries of junk after them.
 /// A loop over such a list mispredicts far less than one over the bits of each vector.
 HWY_INLINE std::uint16_t* list_bits(std::uint64_t bits, std::size_t base, std::uint16_t* list) {
   std::uint16_t* const end = list + std::popcount(bits);
   do {
-    for (int i = 0; i < 8; ++i, bits &= bits - 1) {
-      // The top bit spares g++ a branch for zero.
-      *list++ = static_cast<std::uint16_t>(base + std::countr_zero(bits | std::uint64_t{1} << 63));
-    }
+    for (int i = 0; i < 6; ++i, bits &= bits - 1) *list++ = base + lowest_bit(bits);
   } while (list < end);
   return end;
 }

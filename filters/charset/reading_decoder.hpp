@@ -12,7 +12,7 @@
 
 namespace escpipe::charset {
 
-/// Copies the ASCII that `bytes` begins with, and may scribble on 8 bytes more.
+/// Copies the ASCII that `bytes` begins with, and may scribble on 32 bytes more.
 class AsciiCopier {
  public:
   std::size_t copy(std::string_view bytes, char* out) const {
@@ -23,7 +23,7 @@ class AsciiCopier {
         return std::countr_zero(high) / 8;
       }
     }
-    return bytes.copy(out, non_ascii_.find(bytes));
+    return non_ascii_.copy_until(bytes, out);
   }
 
  private:

@@ -1,6 +1,5 @@
 #include "filters/html/common_references.hpp"
 
-#include "filters/html/entities.hpp"
 #include "filters/html/reference_match.hpp"
 
 namespace escpipe::html {
@@ -12,12 +11,10 @@ const CommonReferences& CommonReferences::get() {
 
 // Of two that want one slot, the later has it.
 CommonReferences::CommonReferences() {
-  for (const Entity& entity : entities()) {
-    if (entity.classic && entity.name_size <= 8) add(entity.name());
-  }
-  for (const char* name : {"#8211;", "#8212;", "#8216;", "#8217;", "#8220;", "#8221;", "#8230;",
-                           "#160;",  "#34;",   "#38;",   "#038;",  "#x2F;",  "#039;",  "#x27;",
-                           "#39;",   "rsquo;", "nbsp;",  "quot;",  "lt;",    "gt;",    "amp;"}) {
+  for (const char* name :
+       {"#8211;", "#8212;", "#8216;", "#8217;", "#8220;", "#8221;", "#8230;",  "#160;",  "#34;",
+        "#38;",   "#038;",  "#x2F;",  "#039;",  "#x27;",  "#39;",   "hellip;", "ndash;", "mdash;",
+        "ldquo;", "rdquo;", "rsquo;", "apos;",  "nbsp;",  "quot;",  "lt;",     "gt;",    "amp;"}) {
     add(name);
   }
 }

@@ -33,7 +33,7 @@ class CommonReferences {
   const Entry& candidate(std::uint64_t key) const { return entries_[slot(key)]; }
 
  private:
-  static constexpr int slot_bits = 10;
+  static constexpr int slot_bits = 8;
   static std::size_t slot(std::uint64_t key) {
     return key * 0x9E3779B97F4A7C15 >> (64 - slot_bits);
   }

@@ -4,6 +4,7 @@
 
 #include "engine/simd/targets.hpp"
 #include "filters/html/common_references.hpp"
+#include "filters/html/entity_index.hpp"
 #include "filters/html/reference_match.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,8 +21,8 @@ namespace escpipe::html::HWY_NAMESPACE {
 constexpr std::size_t stride = 64;
 /// The choice between the two loops is made anew for each block.
 constexpr std::size_t block_size = 2048;
-/// A block is dense if it has a reference, or a run of numeric ones, in this many bytes.
-constexpr std::size_t dense_spacing = 64;
+/// A block is dense if it has a reference in this many bytes, not counting runs of numbers.
+constexpr std::size_t dense_spacing = 96;
 
 HWY_INLINE std::uint64_t ampersands_at(const char* from) {
   const std::uint64_t all =
@@ -29,36 +30,35 @@ HWY_INLINE std::uint64_t ampersands_at(const char* from) {
   return all & ~(all >> 1);  // the first of "&&" begins nothing
 }
 
-HWY_NOINLINE Match match_uncommon(const char* ampersand, const ReferenceRules& rules) {
-  if (ampersand[1] == '#') return match_reference(ampersand, rules);
-  const std::uint64_t letters = bits_where<longest_name>(ampersand + 1, [](Bytes bytes) HWY_ATTR {
-    return hn::Or(is_between(bytes, '0', '9'), is_between(bytes | splat(0x20), 'a', 'z'));
-  });
-  if ((letters & 1) == 0 && !rules.strict) return {ShortText::of("&"), 1};
-  return match_name(ampersand, std::countr_one(letters), rules);
+/// Whether the reference may be the first of a run for `decode_numeric_run`.
+HWY_INLINE bool is_run_shaped(const char* ampersand) {
+  return ampersand[1] == '#' && ampersand[run_reference_size - 1] == ';';
 }
 
-template <bool Keeps>
+/// One call of the kernel. `Picky` if some whole names are not to be decoded.
+template <bool Picky>
 class Run {
  public:
   HWY_INLINE Run(const ReferenceRules& rules, std::string_view in, char* out)
-      : rules_(rules), in_(in.data()), end_(in_ + in.size()), out_(out), from_(in_), to_(out) {}
+      : rules_(rules), end_(in.data() + in.size()), from_(in.data()), to_(out) {}
 
   HWY_INLINE Progress all(bool& dense) {
+    const char* const in = from_;
+    const char* const out = to_;
     for (bool going = true; going && from_ < end_;) {
       const char* const start = from_;
-      const std::size_t stops_before = stops_;
-      const char* const block_end = std::min(start + block_size, end_);
+      const std::size_t singles_before = escapes_ - in_runs_;
+      const char* const block_end = start + std::min<std::size_t>(block_size, end_ - start);
       going = dense ? dense_block(block_end) : sparse_block(block_end);
       const auto size = static_cast<std::size_t>(from_ - start);
-      if (size > 4 * dense_spacing) dense = (stops_ - stops_before) * dense_spacing >= size;
+      const std::size_t singles = escapes_ - in_runs_ - singles_before;
+      if (size > 4 * dense_spacing) dense = singles * dense_spacing >= size;
     }
-    return {static_cast<std::size_t>(from_ - in_), static_cast<std::size_t>(to_ - out_),
-            stops_ + escapes_beyond_stops_};
+    return Progress::between(in, from_, out, to_, escapes_);
   }
 
  private:
-  /// Copies as it looks, and pays a misprediction for each '&'.
+  /// Copies as it looks, and pays a misprediction for each reference or run.
   HWY_INLINE bool sparse_block(const char* block_end) {
     while (from_ < block_end) {
       const std::uint64_t ampersands = ampersands_at(from_);
@@ -67,37 +67,86 @@ class Run {
         advance(stride, stride);
         continue;
       }
-      const std::size_t gap = std::countr_zero(ampersands);
-      advance(gap, gap);
-      if (decode_numbers() == 0 && !decode_common() && !decode_uncommon()) return false;
+      advance(lowest_bit(ampersands), lowest_bit(ampersands));
+      if (is_run_shaped(from_) && write_run()) continue;
+      const Match found = match(from_);
+      if (found.left_to_machine()) return false;
+      write(found);
     }
     return true;
   }
 
-  /// Lists the '&'s first, so that the loop over them has no branch that text can surprise.
+  /// Lists the '&'s, then matches them, then writes: three loops with no branch that text
+  /// surprises.
   HWY_INLINE bool dense_block(const char* block_end) {
+    constexpr std::size_t most = block_size / 2 + block_size / stride;  // no two in a stride adjoin
     const char* const start = from_;
-    std::array<std::uint16_t, block_size + 8> positions;
+    std::array<std::uint16_t, most + 8> positions;
     std::uint16_t* listed = positions.data();
     std::size_t size = 0;
     for (; start + size < block_end; size += stride) {
       listed = list_bits(ampersands_at(start + size), size, listed);
     }
 
-    for (const std::uint16_t* position = positions.data(); position < listed;) {
-      copy_up_to(start + *position);
-      if (HWY_LIKELY(decode_common())) {
-        ++position;
-      } else if (const std::size_t count = decode_numbers()) {
-        position += count;
-      } else if (decode_uncommon()) {
-        ++position;
-      } else {
-        return false;
+    std::array<std::uint64_t, most> texts;
+    std::array<std::uint8_t, most> lengths;
+    const auto count = static_cast<std::size_t>(listed - positions.data());
+    std::size_t matched = 0;
+    for (; matched < count; ++matched) {
+      const Match found = match(start + positions[matched]);
+      if (found.left_to_machine()) break;
+      texts[matched] = std::bit_cast<std::uint64_t>(found.text);
+      lengths[matched] = found.length;
+    }
+
+    for (std::size_t i = 0; i < matched; ++i) {
+      const Match found{std::bit_cast<ShortText>(texts[i]), lengths[i]};
+      prefetch_ahead(from_, to_);
+      copy_up_to(start + positions[i]);
+      write(found);
+    }
+    const char* const stop = start + (matched < count ? positions[matched] : size);
+    if (from_ < stop) copy_up_to(stop);
+    return matched == count;
+  }
+
+  HWY_INLINE Match match(const char* ampersand) {
+    const std::uint64_t word = load_word(ampersand + 1);
+    const std::uint64_t mask = CommonReferences::through_semicolon(word);
+    const CommonReferences::Entry& common = common_.candidate(word & mask);
+    if (HWY_LIKELY(common.key == (word & mask)) && !(Picky && rules_.keeps(common.text))) {
+      return {common.text, 1 + static_cast<std::size_t>(std::popcount(mask)) / 8};
+    }
+
+    const std::uint64_t semicolons = bits_where<longest_name>(
+        ampersand + 1, [](Bytes bytes) HWY_ATTR { return bytes == splat(';'); });
+    if (semicolons != 0 && ampersand[1] != '#') {
+      const std::size_t size = lowest_bit(semicolons) + 1;
+      const Entity* const entity = index_.find(ampersand + 1, size);
+      if (entity &&
+          !(Picky && (rules_.keeps(entity->text) || (rules_.classic_names && !entity->classic)))) {
+        return {entity->text, 1 + size};
       }
     }
-    if (from_ < start + size) copy_up_to(start + size);
-    return true;
+
+    const Match found = match_reference(ampersand, rules_);
+    in_runs_ += found.decodes() && is_run_shaped(ampersand);
+    return found;
+  }
+
+  HWY_INLINE void write(const Match& found) {
+    to_ = found.text.store(to_);
+    from_ += found.length;
+    escapes_ += found.decodes();
+  }
+
+  HWY_INLINE bool write_run() {
+    const std::size_t count = from_[2] == 'x' ? decode_numeric_run<16>(from_, end_, to_)
+                                              : decode_numeric_run<10>(from_, end_, to_);
+    advance(run_reference_size * count, 3 * count);
+    escapes_ += count;
+    in_runs_ += count;
+    return count != 0;
   }
 
   HWY_INLINE void copy_up_to(const char* stop) {
@@ -109,35 +158,6 @@ class Run {
     to_ += gap;
   }
 
-  HWY_INLINE bool decode_common() {
-    const std::uint64_t word = load_word(from_ + 1);
-    const std::uint64_t mask = CommonReferences::through_semicolon(word);
-    const CommonReferences::Entry& entry = common_.candidate(word & mask);
-    if (entry.key != (word & mask) || (Keeps && rules_.keeps(entry.text))) return false;
-    to_ = entry.text.store(to_);
-    from_ += 1 + std::popcount(mask) / 8;
-    ++stops_;
-    return true;
-  }
-
-  HWY_INLINE std::size_t decode_numbers() {
-    if (from_[1] != '#' || from_[run_reference_size - 1] != ';') return 0;
-    const std::size_t count = from_[2] == 'x' ? decode_numeric_run<16>(from_, end_, to_)
-                                              : decode_numeric_run<10>(from_, end_, to_);
-    advance(run_reference_size * count, 3 * count);
-    stops_ += count != 0;
-    escapes_beyond_stops_ += count - (count != 0);
-    return count;
-  }
-
-  HWY_INLINE bool decode_uncommon() {
-    const Match match = match_uncommon(from_, rules_);
-    to_ = match.text.store(to_);
-    from_ += match.length;
-    stops_ += match.decodes();
-    return !match.left_to_machine();
-  }
-
   HWY_INLINE void advance(std::size_t consumed, std::size_t produced) {
     from_ += consumed;
     to_ += produced;
@@ -145,14 +165,13 @@ class Run {
 
   const ReferenceRules& rules_;
   const CommonReferences& common_ = CommonReferences::get();
-  const char* const in_;
+  const EntityIndex& index_ = EntityIndex::get();
   const char* const end_;
-  char* const out_;
   const char* from_;
   char* to_;
-  /// A run of numeric references is one stop.
-  std::size_t stops_ = 0;
-  std::size_t escapes_beyond_stops_ = 0;
+  std::size_t escapes_ = 0;
+  /// Those of `escapes_` that runs did or could have taken.
+  std::size_t in_runs_ = 0;
 };
 
 Progress decode_all(const ReferenceRules& rules, bool& dense, std::string_view in, char* out) {
@@ -172,8 +191,8 @@ namespace escpipe::html {
 
 DecodeKernel::DecodeKernel(const ReferenceRules& rules)
     : rules_(rules),
-      run_(rules.keep.empty() ? ESCPIPE_CHOOSE_KERNEL(Run, decode_all)
-                              : ESCPIPE_CHOOSE_KERNEL(Run, decode_some)) {}
+      run_(rules.keep.empty() && !rules.classic_names ? ESCPIPE_CHOOSE_KERNEL(Run, decode_all)
+                                                      : ESCPIPE_CHOOSE_KERNEL(Run, decode_some)) {}
 
 }  // namespace escpipe::html
 #endif

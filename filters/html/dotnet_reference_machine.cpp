@@ -4,7 +4,7 @@
 
 #include "engine/core/ascii.hpp"
 #include "filters/charset/utf8.hpp"
-#include "filters/html/entities.hpp"
+#include "filters/html/entity_index.hpp"
 
 namespace escpipe::html {
 namespace {
@@ -22,7 +22,7 @@ ShortText text_of_name(std::string_view name) {
 
   std::array<char, longest_name> padded{};
   padded[name.copy(padded.data(), name.size())] = ';';
-  const Entity* const entity = find_entity(padded.data(), name.size() + 1);
+  const Entity* const entity = EntityIndex::get().find(padded.data(), name.size() + 1);
   return entity && entity->classic ? entity->text : ShortText{};
 }
 

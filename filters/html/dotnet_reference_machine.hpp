@@ -21,6 +21,7 @@ class DotnetReferenceMachine {
 
   void begin(std::uint64_t offset);
   bool active() const { return state_ != State::idle; }
+  bool just_begun() const { return state_ == State::name && spelling_.size() == 1; }
   bool feed(std::uint8_t byte, Emitter& out);
   void finish(Emitter& out);
   void reset() { state_ = State::idle; }

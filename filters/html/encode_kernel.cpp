@@ -1,6 +1,7 @@
 #include "filters/html/encode_kernel.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/core/ascii.hpp"
 #include "engine/simd/targets.hpp"
@@ -18,71 +19,105 @@ namespace escpipe::html::HWY_NAMESPACE {
 
 using namespace simd::HWY_NAMESPACE;
 
-constexpr std::size_t encode_block_size = 2048;
+constexpr std::size_t span_of_copy = 64;
 
-/// Lists where the triggers are, and the last byte of every 64 too, as its own replacement. Then
-/// one copy of 64 bytes spans any gap, and the loop over the list has no branch on the data.
-template <bool ReadsCharacters>
-HWY_INLINE Progress encode(const Escaper& escaper, std::string_view in, char* const out) {
-  constexpr std::size_t stride = 64;
+/// Where the triggers are in one block, and the last byte of every 64 too, as its own replacement.
+/// Then one copy spans any gap, and a loop over the list needs no branch on the data.
+class TriggerList {
+ public:
+  template <class Test>
+  HWY_INLINE TriggerList(const char* block, const char* input_end, const Test& is_trigger) {
+    const std::size_t size = std::min<std::size_t>(input_end - block, block_size);
+    std::array<std::uint64_t, block_size / span_of_copy> triggers;
+    const std::size_t spans = (size + span_of_copy - 1) / span_of_copy;
+    for (std::size_t i = 0; i < spans; ++i) {
+      triggers[i] = bits_where<span_of_copy>(block + i * span_of_copy, is_trigger);
+      trigger_count_ += std::popcount(triggers[i]);
+    }
+    for (std::size_t i = 0; i < spans; ++i) {
+      end_ = list_bits(triggers[i] | std::uint64_t{1} << 63, i * span_of_copy, end_);
+    }
+    end_[0] = end_[1] = 0;
+  }
+
+  /// Two harmless entries follow the end.
+  const std::uint16_t* begin() const { return positions_.data(); }
+  const std::uint16_t* end() const { return end_; }
+  std::size_t trigger_count() const { return trigger_count_; }
+
+ private:
+  static constexpr std::size_t block_size = 2048;
+
+  std::array<std::uint16_t, block_size + 8> positions_;
+  std::uint16_t* end_ = positions_.data();
+  std::size_t trigger_count_ = 0;
+};
+
+/// For rules that escape ASCII alone.
+Progress encode_bytes(const Escaper& escaper, std::string_view in, char* const out) {
+  const Bytes markup = load_table(escaper.ascii_triggers().entries.data());
+  const auto is_trigger = [&](Bytes bytes) HWY_ATTR { return hn::Not(is_outside(bytes, markup)); };
+
+  const char* from = in.data();
+  const char* const end = from + in.size();
+  char* to = out;
+  std::size_t escapes = 0;
+  while (from < end) {
+    const char* const block = from;
+    const TriggerList list(block, end, is_trigger);
+    escapes += list.trigger_count();
+
+    // Each turn loads for the next two, ahead of its own stores.
+    const char* trigger = block + list.begin()[0];
+    const char* next_trigger = block + list.begin()[1];
+    ShortText replacement = escaper.replacement(*trigger);
+    for (const std::uint16_t& position : list) {
+      const char* const later_trigger = block + (&position)[2];
+      const ShortText next_replacement = escaper.replacement(*next_trigger);
+      prefetch_ahead(from, to);
+      copy<span_of_copy>(from, to);
+      to = std::exchange(replacement, next_replacement).store(to + (trigger - from));
+      from = std::exchange(trigger, std::exchange(next_trigger, later_trigger)) + 1;
+    }
+  }
+  return Progress::between(in.data(), from, out, to, escapes);
+}
+
+/// For the others. Leaves invalid UTF-8 to the machine.
+Progress encode_characters(const Escaper& escaper, std::string_view in, char* const out) {
   const Bytes markup = load_table(escaper.ascii_triggers().entries.data());
   const auto is_trigger = [&](Bytes bytes) HWY_ATTR {
-    const ByteMask is_markup = hn::Not(is_outside(bytes, markup));
-    return ReadsCharacters ? hn::Or(is_markup, is_non_ascii(bytes)) : is_markup;
+    return hn::Or(hn::Not(is_outside(bytes, markup)), is_non_ascii(bytes));
   };
 
   const char* from = in.data();
   const char* const end = from + in.size();
   char* to = out;
   std::size_t escapes = 0;
-  const auto progress = [&] {
-    return Progress{static_cast<std::size_t>(from - in.data()), static_cast<std::size_t>(to - out),
-                    escapes};
-  };
-
   while (from < end) {
-    const char* const start = from;
-    const std::size_t size = std::min<std::size_t>(end - start, encode_block_size);
-    std::array<std::uint16_t, encode_block_size + 8> positions;
-    std::uint16_t* listed = positions.data();
-    for (std::size_t at = 0; at < size; at += stride) {
-      const std::uint64_t triggers = bits_where<stride>(start + at, is_trigger);
-      if constexpr (!ReadsCharacters) escapes += std::popcount(triggers);
-      listed = list_bits(triggers | std::uint64_t{1} << (stride - 1), at, listed);
-    }
-
-    for (const std::uint16_t* position = positions.data(); position < listed; ++position) {
-      const char* const trigger = start + *position;
-      copy<stride>(from, to);
-      to += trigger - from;
-      ShortText replacement = escaper.replacement(*trigger);
-      if (!ReadsCharacters || !replacement.empty()) {
-        if constexpr (ReadsCharacters) escapes += replacement.size() > 1;
+    const char* const block = from;
+    for (const std::uint16_t position : TriggerList(block, end, is_trigger)) {
+      if (block + position < from) continue;  // within the last character
+      copy<span_of_copy>(from, to);
+      to += block + position - from;
+      from = block + position;
+      if (const ShortText replacement = escaper.replacement(*from); !replacement.empty()) {
+        escapes += replacement.size() > 1;
         to = replacement.store(to);
-        from = trigger + 1;
+        ++from;
         continue;
       }
 
-      from = trigger;
-      const charset::Character character =
-          charset::read_utf8({from, charset::Character::max_length}, false);
-      if (character.kind != charset::Character::valid) return progress();
+      const auto character = charset::read_utf8({from, charset::Character::max_length}, false);
+      if (character.kind != charset::Character::valid)
+        return Progress::between(in.data(), from, out, to, escapes);
       char* const written = escaper.write_reference(character.code_point, to);
       escapes += written != to;
       to = written != to ? written : std::copy_n(from, character.length, to);
       from += character.length;
-      position += character.length - 1;  // its other bytes are listed too
     }
   }
-  return progress();
-}
-
-Progress encode_bytes(const Escaper& escaper, std::string_view in, char* out) {
-  return encode<false>(escaper, in, out);
-}
-
-Progress encode_characters(const Escaper& escaper, std::string_view in, char* out) {
-  return encode<true>(escaper, in, out);
+  return Progress::between(in.data(), from, out, to, escapes);
 }
 
 }  // namespace escpipe::html::HWY_NAMESPACE

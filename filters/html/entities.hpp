@@ -13,8 +13,6 @@ namespace escpipe::html {
 
 /// "CounterClockwiseContourIntegral;"
 inline constexpr std::size_t longest_name = 32;
-/// Of the names that are also listed without their ';', such as "frac12".
-inline constexpr std::size_t longest_bare_name = 6;
 
 struct Entity {
   std::array<char, longest_name + 1> padded_name;
@@ -33,9 +31,6 @@ std::span<const Entity> entities();
 /// Those of `candidates`, which agree on their first `index` bytes, that go on with `byte`.
 std::span<const Entity> narrow(std::span<const Entity> candidates, std::size_t index,
                                std::uint8_t byte);
-
-/// The entity named by the `size` bytes at `name`, or null. Reads `longest_name` bytes.
-const Entity* find_entity(const char* name, std::size_t size);
 
 /// The name to write for a character: HTML 4's, else the shortest, first in ASCII order. Or null.
 const Entity* entity_for(char32_t code_point);

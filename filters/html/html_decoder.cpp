@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "engine/core/codec.hpp"
+#include "engine/simd/byte_finder.hpp"
 #include "filters/html/decode_kernel.hpp"
 #include "filters/html/dotnet_reference_machine.hpp"
 #include "filters/html/reference_machine.hpp"
@@ -25,7 +26,9 @@ class DecodeMachine {
     if (reference_.active() && reference_.feed(byte, out)) return;
     byte == '&' ? reference_.begin(offset) : out.put(byte);
   }
-  void finish(std::uint64_t /*offset*/, Emitter& out) { reference_.finish(out); }
+  void finish(std::uint64_t /*offset*/, Emitter& out) {
+    if (reference_.active()) reference_.finish(out);
+  }
   void reset() { reference_.reset(); }
 
   Traits traits() const {
@@ -39,11 +42,20 @@ class DecodeMachine {
   std::size_t unfinished_suffix(std::string_view bytes) const {
     return unfinished_reference(bytes);
   }
+  bool drop_lone_opener() {
+    const bool drops = kernel_ && reference_.just_begun();
+    if (drops) reference_.reset();
+    return drops;
+  }
+  std::size_t copy_unchanged(std::string_view in, char* out) const {
+    return triggers_.copy_until(in, out);
+  }
   Progress run_kernel(std::string_view in, char* out) { return kernel_.run(in, out); }
 
  private:
   DecodeKernel kernel_;
   Reference reference_;
+  simd::ByteFinder triggers_{traits().triggers};
 };
 
 }  // namespace

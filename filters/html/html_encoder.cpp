@@ -4,6 +4,7 @@
 #include <ratio>
 
 #include "engine/core/codec.hpp"
+#include "engine/simd/byte_finder.hpp"
 #include "filters/charset/character_stream.hpp"
 #include "filters/html/encode_kernel.hpp"
 
@@ -38,6 +39,9 @@ class EncodeMachine {
 
   bool kernel_may_run() const { return kernel_ && characters_.held() == 0; }
   std::size_t unfinished_suffix(std::string_view /*bytes*/) const { return 0; }
+  std::size_t copy_unchanged(std::string_view in, char* out) const {
+    return triggers_.copy_until(in, out);
+  }
   Progress run_kernel(std::string_view in, char* out) const { return kernel_(escaper_, in, out); }
 
  private:
@@ -59,6 +63,7 @@ class EncodeMachine {
   Escaper escaper_;
   charset::CharacterStream characters_{charset::make_decoder(charset::utf8())};
   EncodeKernel kernel_ = choose_encode_kernel(escaper_);
+  simd::ByteFinder triggers_{traits().triggers};
 };
 
 }  // namespace

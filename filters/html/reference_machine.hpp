@@ -26,6 +26,7 @@ class ReferenceMachine {
   /// Takes the '&' at `offset`.
   void begin(std::uint64_t offset);
   bool active() const { return state_ != State::idle; }
+  bool just_begun() const { return state_ == State::name && spelling_.size() == 1; }
 
   /// While active. False if the reference ended before `byte`, which is then the caller's.
   bool feed(std::uint8_t byte, Emitter& out);

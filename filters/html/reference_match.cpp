@@ -4,6 +4,7 @@
 
 #include "engine/core/ascii.hpp"
 #include "filters/charset/utf8.hpp"
+#include "filters/html/entity_index.hpp"
 
 namespace escpipe::html {
 namespace {
@@ -11,12 +12,28 @@ namespace {
 constexpr Match copied{ShortText::of("&"), 1};
 constexpr Match for_machine{};
 
-/// A number that is spelled longer than this is rare enough for the machine.
-constexpr std::size_t longest_number = 16;
-
 Match decoded(ShortText text, std::size_t length, const ReferenceRules& rules) {
   return rules.keeps(text) ? copied : Match{text, length};
 }
+
+Match match_name(const char* ampersand, const ReferenceRules& rules) {
+  const EntityIndex& index = EntityIndex::get();
+  const char* const name = ampersand + 1;
+  std::size_t letters = 0;
+  while (letters < longest_name - 1 && ascii::is_alphanumeric(name[letters])) ++letters;
+
+  if (const Entity* entity = name[letters] == ';' ? index.find(name, letters + 1) : nullptr) {
+    if (rules.classic_names && !entity->classic) return for_machine;
+    return decoded(entity->text, letters + 2, rules);
+  }
+  if (rules.strict) return for_machine;
+  const Entity* const bare = rules.semicolon || letters < 2 ? nullptr : index.find_bare(name);
+  if (!bare || rules.shields_bare_name(name[bare->name_size])) return copied;
+  return decoded(bare->text, bare->name_size + 1, rules);
+}
+
+/// A number that is spelled longer than this is rare enough for the machine.
+constexpr std::size_t longest_number = 16;
 
 template <std::uint32_t Base>
 Match match_number(const char* ampersand, const ReferenceRules& rules) {
@@ -35,33 +52,10 @@ Match match_number(const char* ampersand, const ReferenceRules& rules) {
 
 }  // namespace
 
-Match match_name(const char* ampersand, std::size_t letters, const ReferenceRules& rules) {
-  const char* const name = ampersand + 1;
-  if (letters < longest_name && name[letters] == ';') {
-    if (const Entity* entity = find_entity(name, letters + 1)) {
-      if (rules.classic_names && !entity->classic) return for_machine;
-      return decoded(entity->text, letters + 2, rules);
-    }
-  }
-  if (rules.strict) return for_machine;
-  if (rules.semicolon) return copied;
-
-  for (std::size_t size = std::min(letters, longest_bare_name); size >= 2; --size) {
-    if (const Entity* entity = find_entity(name, size)) {
-      return rules.shields_bare_name(name[size]) ? copied : decoded(entity->text, size + 1, rules);
-    }
-  }
-  return copied;
-}
-
 Match match_reference(const char* ampersand, const ReferenceRules& rules) {
-  if (ampersand[1] == '#') {
-    const bool hex = ascii::to_lower(ampersand[2]) == 'x';
-    return hex ? match_number<16>(ampersand, rules) : match_number<10>(ampersand, rules);
-  }
-  std::size_t letters = 0;
-  while (letters < longest_name && ascii::is_alphanumeric(ampersand[1 + letters])) ++letters;
-  return match_name(ampersand, letters, rules);
+  if (ampersand[1] != '#') return match_name(ampersand, rules);
+  const bool hex = ascii::to_lower(ampersand[2]) == 'x';
+  return hex ? match_number<16>(ampersand, rules) : match_number<10>(ampersand, rules);
 }
 
 std::size_t unfinished_reference(std::string_view bytes) {

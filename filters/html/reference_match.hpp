@@ -26,10 +26,6 @@ inline constexpr std::size_t match_lookahead = longest_name + 2;
 
 Match match_reference(const char* ampersand, const ReferenceRules& rules);
 
-/// The same, for a kernel that has counted the `letters` (alphanumerics) that follow the '&', up to
-/// `longest_name`. The next byte is not '#'.
-Match match_name(const char* ampersand, std::size_t letters, const ReferenceRules& rules);
-
 /// How many of the last bytes could be a reference that more input continues.
 std::size_t unfinished_reference(std::string_view bytes);
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "engine/core/codec.hpp"
+#include "engine/simd/byte_finder.hpp"
 #include "filters/charset/utf8.hpp"
 #include "filters/url/decode_rules.hpp"
 #include "filters/url/escape_scanner.hpp"
@@ -62,12 +63,16 @@ class ByteDecoder {
   std::size_t unfinished_suffix(std::string_view bytes) const {
     return PercentDecodeKernel::unfinished_suffix(bytes);
   }
+  std::size_t copy_unchanged(std::string_view in, char* out) const {
+    return triggers_.copy_until(in, out);
+  }
   Progress run_kernel(std::string_view in, char* out) const { return kernel_.run(in, out); }
 
  private:
   DecodeRules rules_;
   EscapeScanner scanner_;
   PercentDecodeKernel kernel_;
+  simd::ByteFinder triggers_{traits().triggers};
 };
 
 }  // namespace escpipe::url

@@ -15,6 +15,8 @@ namespace escpipe::url::HWY_NAMESPACE {
 
 using namespace simd::HWY_NAMESPACE;
 
+constexpr std::size_t stride = 64;
+
 /// For each choice of bytes to keep from eight, the shuffle that packs them: first for the low half
 /// of 16 bytes, then for the high. Highway's own Compress is several times slower on bytes.
 constexpr auto packing_shuffles = [] {
@@ -27,18 +29,23 @@ constexpr auto packing_shuffles = [] {
   return shuffles;
 }();
 
-HWY_INLINE char* store_only(Bytes bytes, std::uint64_t kept, char* out) {
+HWY_INLINE char* store_only(const std::array<char, stride>& bytes, std::uint64_t kept, char* out) {
   const hn::Full128<std::uint8_t> sixteen;
-  alignas(32) std::array<std::uint8_t, lanes> unpacked;
-  hn::Store(bytes, byte_tag, unpacked.data());
-  for (std::size_t group = 0; group < lanes / 8; ++group) {
+  const auto* const unpacked = reinterpret_cast<const std::uint8_t*>(bytes.data());
+  for (std::size_t group = 0; group < stride / 8; ++group) {
     const std::size_t choice = kept >> (8 * group) & 0xFF;
     const auto shuffle = hn::LoadU(sixteen, &packing_shuffles[8 * (group % 2 * 256 + choice)]);
-    const auto packed = hn::TableLookupBytes(hn::Load(sixteen, &unpacked[group / 2 * 16]), shuffle);
-    hn::StoreU(packed, sixteen, reinterpret_cast<std::uint8_t*>(out));
+    const auto packed = hn::TableLookupBytes(hn::Load(sixteen, unpacked + group / 2 * 16), shuffle);
+    hn::StoreU(hn::LowerHalf(packed), hn::Full64<std::uint8_t>(),
+               reinterpret_cast<std::uint8_t*>(out));
     out += static_cast<unsigned>(std::popcount(choice));
   }
   return out;
+}
+
+HWY_INLINE Bytes shift_into_high_nibbles(Bytes nibbles) {
+  const hn::Repartition<std::uint16_t, ByteTag> pairs;
+  return hn::BitCast(byte_tag, hn::ShiftLeft<4>(hn::BitCast(pairs, nibbles))) & splat(0xF0);
 }
 
 /// The value of each hex digit. Any other byte gives more than 15.
@@ -58,7 +65,6 @@ HWY_INLINE Progress decode(const PercentDecodeKernel& kernel, std::string_view i
   const Bytes kept_high_bit = splat(settings.keep.contains(0x80) ? 0x80 : 0);
   const Bytes stopping_high_bit = splat(settings.stop_at_non_ascii ? 0x80 : 0);
   const std::uint64_t stopping_strays = settings.stop_at_stray ? ~std::uint64_t{0} : 0;
-  const hn::Repartition<std::uint16_t, ByteTag> pairs;
   const Bytes percent = splat('%');
   const Bytes plus = splat(settings.plus ? '+' : '%');
   const Bytes plus_to_space = splat(settings.plus ? '+' ^ ' ' : 0);
@@ -71,39 +77,36 @@ HWY_INLINE Progress decode(const PercentDecodeKernel& kernel, std::string_view i
   const char* from = in.data();
   const char* const end = from + in.size();
   char* to = out;
-  std::uint64_t carried = 0;  // the digits of an escape that began in the last vector
-
-  const auto decode_vector = [&]() HWY_ATTR {
-    const Bytes bytes = load(from);
-    const Bytes high = hex_values(load(from + 1));
-    const Bytes low = hex_values(load(from + 2));
-    const Bytes value =
-        (hn::BitCast(byte_tag, hn::ShiftLeft<4>(hn::BitCast(pairs, high))) & splat(0xF0)) | low;
-    ByteMask decodes = hn::And(bytes == percent, is_between(high | low, 0, 15));
-    if constexpr (Careful) {
-      const std::uint64_t strays = bits_of(hn::AndNot(decodes, bytes == percent));
-      if ((strays & stopping_strays) | bits_of(is_non_ascii(bytes & stopping_high_bit)))
-        return false;
-      decodes = hn::AndNot(is_non_ascii(value & kept_high_bit),
-                           hn::And(decodes, is_outside(value, kept)));
-    }
-    const Bytes literal = bytes ^ hn::IfThenElseZero(bytes == plus, plus_to_space);
-    const std::uint64_t dropped = bits_of(decodes) * 0b110 | carried;
-    to = store_only(hn::IfThenElse(decodes, value, literal), ~dropped, to);
-    carried = dropped >> lanes;
-    from += lanes;
-    return true;
-  };
-
-  constexpr std::size_t stride = 64;
-  for (bool going = true; going && from < end;) {
+  std::uint64_t carried = 0;  // the digits of an escape that began in the last stride
+  for (; from < end; from += stride) {
     if (carried == 0 && none_where<stride>(from, needs_work)) {
       copy<stride>(from, to);
-      from += stride;
       to += stride;
-    } else {
-      for (std::size_t i = 0; going && i < stride; i += lanes) going = decode_vector();
+      continue;
     }
+
+    alignas(32) std::array<char, stride> decoded;
+    std::uint64_t escapes = 0;
+    std::uint64_t stops = 0;
+    for (std::size_t i = 0; i < stride; i += lanes) {
+      const Bytes bytes = load(from + i);
+      const Bytes high = hex_values(load(from + i + 1));
+      const Bytes low = hex_values(load(from + i + 2));
+      const Bytes value = shift_into_high_nibbles(high) | low;
+      ByteMask decodes = hn::And(bytes == percent, is_between(high | low, 0, 15));
+      if constexpr (Careful) {
+        stops |= bits_of(hn::AndNot(decodes, bytes == percent)) & stopping_strays;
+        stops |= bits_of(is_non_ascii(bytes & stopping_high_bit));
+        decodes = hn::And(decodes, is_outside(value, kept));
+        decodes = hn::AndNot(is_non_ascii(value & kept_high_bit), decodes);
+      }
+      const Bytes literal = bytes ^ hn::IfThenElseZero(bytes == plus, plus_to_space);
+      store(hn::IfThenElse(decodes, value, literal), &decoded[i]);
+      escapes |= bits_of(decodes) << i;
+    }
+    if (stops != 0) break;
+    to = store_only(decoded, ~(carried | escapes << 1 | escapes << 2), to);
+    carried = (escapes >> 63) | (escapes >> 62);
   }
   const auto consumed = static_cast<std::size_t>(from - in.data() + std::popcount(carried));
   const auto produced = static_cast<std::size_t>(to - out);

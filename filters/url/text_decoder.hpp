@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "engine/core/codec.hpp"
+#include "engine/simd/byte_finder.hpp"
 #include "filters/charset/character_stream.hpp"
 #include "filters/url/decode_rules.hpp"
 #include "filters/url/escape_scanner.hpp"
@@ -35,6 +36,9 @@ class TextDecoder {
   std::size_t unfinished_suffix(std::string_view bytes) const {
     return PercentDecodeKernel::unfinished_suffix(bytes);
   }
+  std::size_t copy_unchanged(std::string_view in, char* out) const {
+    return triggers_.copy_until(in, out);
+  }
   Progress run_kernel(std::string_view in, char* out);
 
  private:
@@ -60,6 +64,7 @@ class TextDecoder {
   PercentDecodeKernel kernel_;
   InvisibleFinder find_invisible_;
   bool has_kernel_;
+  simd::ByteFinder triggers_{traits().triggers | ascii::non_ascii};
   /// Work past a fault is wasted, so after one the kernel starts small again.
   std::size_t block_ = largest_block;
 };

@@ -14,6 +14,10 @@ file(GLOB sources CONFIGURE_DEPENDS
 add_library(escpipe_objects OBJECT ${sources})
 target_include_directories(escpipe_objects PRIVATE ${ESCPIPE_PUBLIC_INCLUDES})
 target_compile_definitions(escpipe_objects PRIVATE ESCPIPE_VERSION="${PROJECT_VERSION}")
+# The loops that gain from vectors are written with them. On the short ones g++'s own attempts only
+# add set-up, and loads that stall on the scalar stores before them.
+target_compile_options(escpipe_objects PRIVATE -fno-semantic-interposition
+                       $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
 target_link_libraries(escpipe_objects PRIVATE hwy::hwy)
 
 add_library(escpipe STATIC $<TARGET_OBJECTS:escpipe_objects>)
@@ -30,3 +34,4 @@ set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 target_link_options(escpipe_shared PRIVATE "LINKER:--version-script=${exports}")
 set_target_properties(escpipe_shared PROPERTIES OUTPUT_NAME escpipe
                       VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${exports})
+target_link_options(escpipe_shared PRIVATE LINKER:-Bsymbolic-functions)
