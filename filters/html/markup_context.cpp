@@ -57,7 +57,8 @@ Content Context::on_start_tag(const Tag& tag, Doubt& doubt) {
     return element.content != Content::markup && doubt.ask() ? element.content : Content::markup;
   }
   if (is_foreign(element)) {
-    if (!element.breaks_out && !(element.role == Role::font && doubt.ask())) {
+    const bool breaks_out = element.breaks_out || (element.role == Role::font && doubt.ask());
+    if (!breaks_out) {
       on_foreign_start_tag(tag, element, doubt);
       return Content::markup;
     }

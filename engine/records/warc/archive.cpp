@@ -18,7 +18,9 @@ class EndingSource final : public Source {
 
   std::size_t read(std::span<char> into) override {
     try {
-      return failure_ ? 0 : inner_.read(into);
+      const std::size_t size = failure_ ? 0 : inner_.read(into);
+      offset_ += size;
+      return size;
     } catch (const IoError& error) {
       failure_ = error.what();
       return 0;
@@ -27,10 +29,12 @@ class EndingSource final : public Source {
   bool ready() override { return failure_ || inner_.ready(); }
 
   const std::optional<std::string>& failure() const { return failure_; }
+  std::uint64_t offset() const { return offset_; }
 
  private:
   Source& inner_;
   std::optional<std::string> failure_;
+  std::uint64_t offset_ = 0;
 };
 
 }  // namespace
@@ -87,7 +91,10 @@ Report filter_archive(Source& source, Sink& sink, parallel::Plan plan, const Set
   parallel::run_blocks(input, sink, plan, cut,
                        [&] { return std::make_unique<Rewriter>(settings, total); });
   refuse_truncation();
-  if (input.failure()) throw IoError(*input.failure());
+  if (input.failure()) {
+    throw IoError("between records, at byte " + std::to_string(input.offset()) + ": " +
+                  *input.failure());
+  }
   return total.report;
 }
 

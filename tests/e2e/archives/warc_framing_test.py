@@ -60,6 +60,7 @@ class Framing(WarcCase):
         result = self.warc(first + second[:-100])
         self.assert_fails(result, f"record at byte {len(good)}: ")
         self.assert_fails(result, f"byte {len(first)}")
+        self.assert_fails(self.warc(first + second[:5]), f"between records, at byte {len(good)}: ")
         self.assertEqual(self.warc(first + second[:-2]).returncode, 1)
 
     def test_an_archive_has_no_one_encoding(self):
