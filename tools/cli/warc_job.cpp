@@ -8,14 +8,10 @@
 #include "engine/core/wording.hpp"
 #include "engine/records/warc/archive.hpp"
 #include "filters/payload/text_codec.hpp"
+#include "tools/cli/bad_records.hpp"
 
 namespace escpipe::cli {
 namespace {
-
-records::OnError on_error_named(const std::string& name) {
-  if (name == "keep") return records::OnError::keep;
-  return name == "skip" ? records::OnError::skip : records::OnError::fail;
-}
 
 std::uint64_t unreadable_count(const warc::Report& report) {
   return std::reduce(report.unreadable.begin(), report.unreadable.end());
@@ -51,19 +47,14 @@ std::string causes(const warc::Report& report) {
   return text;
 }
 
-std::string counted(std::uint64_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
 std::vector<std::string> warnings(const warc::Report& report, const warc::Settings& settings) {
   std::vector<std::string> lines;
   const records::Counts& counts = report.counts;
   if (const std::uint64_t unreadable = unreadable_count(report)) {
-    lines.push_back("copied " + counted(unreadable, "unreadable payload") + ": " + causes(report));
+    lines.push_back("copied " + count_of(unreadable, "unreadable payload") + ": " + causes(report));
   }
-  if (const std::uint64_t bad = counts.kept + counts.skipped) {
-    lines.push_back((counts.kept > 0 ? "kept " : "skipped ") + counted(bad, "bad record") +
-                    ", starting with the " + report.first_fault);
+  if (counts.kept + counts.skipped > 0) {
+    lines.push_back(fate_of_bad_records(counts) + ", starting with the " + report.first_fault);
   }
   for (std::size_t i = 0; i < settings.headers.size(); ++i) {
     if (counts.records > 0 && report.headers_met[i] == 0) {
@@ -76,14 +67,10 @@ std::vector<std::string> warnings(const warc::Report& report, const warc::Settin
 }  // namespace
 
 Job make_warc_job(const Settings& settings, const PipelineFactory& make_pipeline) {
-  if (settings.encoding) {
-    throw UsageError(
-        "--encoding would break a WARC file, whose payloads declare their own charsets");
-  }
   const warc::Settings archive{.make_pipeline = make_pipeline,
                                .make_codec = payload::make_text_codec,
                                .headers = settings.fields,
-                               .on_error = on_error_named(settings.on_error),
+                               .on_error = error_policy(settings),
                                .max_record = settings.max_record};
   archive.check();
   return [archive](const Task& task) {
