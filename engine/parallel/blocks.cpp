@@ -52,6 +52,7 @@ class Run {
         make_worker_(make_worker),
         threads_(std::min(plan.threads.count(), max_threads)),
         writer_(sink, plan, blocks_per_thread * threads_ + max_queued),
+        inputs_(plan.block_size),
         reader_(source, cutter, plan.block_size, [this] { wait_for_input_or_drain(); }) {}
 
   void run() {

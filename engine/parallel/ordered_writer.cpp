@@ -12,7 +12,7 @@ constexpr std::size_t max_input_under_way = 32 << 20;
 }  // namespace
 
 OrderedWriter::OrderedWriter(Sink& sink, const Plan& plan, std::size_t max_blocks)
-    : sink_(sink), plan_(plan), max_blocks_(max_blocks) {}
+    : sink_(sink), plan_(plan), max_blocks_(max_blocks), buffers_(plan.block_size) {}
 
 template <class Condition>
 void OrderedWriter::wait_until(Condition condition) {
