@@ -1,6 +1,8 @@
 #include "engine/io/output_file.hpp"
 
 #include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -30,18 +32,24 @@ void forget_draft(const std::string& path) {
   named_drafts().paths.erase(path);
 }
 
-/// The file that `path` leads to, which need not exist. `path` has no loop of links.
+fs::path directory_of(const fs::path& path) {
+  return path.has_parent_path() ? path.parent_path() : ".";
+}
+
+/// Whether `path` stands for an open file, as /dev/fd/3 does, and not for an entry of a directory.
+bool names_a_descriptor(const fs::path& path) {
+  struct statfs system;
+  return ::statfs(directory_of(path).c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+}
+
+/// The file or descriptor that `path` leads to, which need not exist. `path` has no loop of links.
 fs::path follow_links(fs::path path) {
   std::error_code not_a_link;
   for (;;) {
     const fs::path next = fs::read_symlink(path, not_a_link);
-    if (not_a_link) return path;
+    if (not_a_link || names_a_descriptor(path)) return path;
     path = path.parent_path() / next;
   }
-}
-
-fs::path directory_of(const fs::path& path) {
-  return path.has_parent_path() ? path.parent_path() : ".";
 }
 
 /// Hidden, and unlike any result, in case the process dies while the draft has this name.
@@ -63,11 +71,12 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   if (::stat(path_.c_str(), &status) != 0) {
     check(errno == ENOENT);
     create_draft(0666);
-  } else if (S_ISREG(status.st_mode)) {
+  } else if (S_ISREG(status.st_mode) && !names_a_descriptor(follow_links(path_))) {
     replaced_ = status;
     create_draft(0600);
   } else {
-    file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+    const int append = S_ISREG(status.st_mode) ? O_APPEND : 0;
+    file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC | append));
     check(static_cast<bool>(file_));
   }
   sink_.emplace(file_.get(), path_);

@@ -13,7 +13,8 @@ namespace escpipe::io {
 
 /// A file that gets its name only when it is whole and on disk. Until `commit`, whatever happens
 /// to the process, an older file of that name is untouched; the new one inherits its mode and
-/// owner. A symbolic link is followed. A device or FIFO is written directly. Throws `WriteError`.
+/// owner. A symbolic link is followed. A device, a FIFO or a descriptor such as /dev/stderr is
+/// written directly. Throws `WriteError`.
 class OutputFile final : public Sink {
  public:
   explicit OutputFile(std::string path);
@@ -24,7 +25,7 @@ class OutputFile final : public Sink {
   void write(std::string_view bytes) override { sink_->write(bytes); }
   void commit();
 
-  /// False for a device or FIFO.
+  /// False for what is written directly.
   bool is_draft() const { return !target_.empty(); }
 
   /// For a process that is about to be ended by a signal: removes every unfinished file that has a

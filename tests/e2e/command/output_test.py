@@ -51,10 +51,13 @@ class OutputFileTest(CommandTest):
         self.start("url-decode", "-s", "%41", "-o", "fifo")
         self.assertEqual(self.read("fifo"), b"A\n")
 
-    def test_standard_output_by_name_is_not_replaced(self):
+    def test_the_file_behind_a_descriptor_is_not_replaced(self):
         with self.write("log", "old ").open("ab") as log:
             self.escpipe("url-decode", "-o", "/dev/stdout", stdin="new", stdout=log)
-        self.assertEqual(self.read("log"), b"old new")
+            self.escpipe("url-decode", "-o", "/dev/stderr", stdin=", 2", stderr=log)
+            number = log.fileno()
+            self.escpipe("url-decode", "-o", f"/dev/fd/{number}", stdin=", 3", pass_fds=[number])
+        self.assertEqual(self.read("log"), b"old new, 2, 3")
 
     def test_a_path_that_cannot_be_written_is_named(self):
         for path in ("none/out", ".", "none/"):
