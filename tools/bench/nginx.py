@@ -46,7 +46,7 @@ def race_sub_filter(site: str, page: Path, rounds: int) -> None:
         [requests_per_second(f"{site}/{name}/{page.name}") for name in ("escpipe", "sub_filter")]
         for _ in range(rounds)
     ]
-    ours, theirs = map(max, zip(*laps, strict=True))
+    ours, theirs = (max(rates) for rates in zip(*laps, strict=True))
     size = page.stat().st_size
     title = f"html-decode against one sub_filter, {size >> 10} KiB pages"
     print_ratio(title, size, 1 / ours, 1 / theirs, floor=1)

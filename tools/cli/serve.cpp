@@ -18,9 +18,9 @@ namespace {
 /// Every connection keeps one of these between each two stages, idle or not.
 constexpr std::size_t link_size = 4 * 1024;
 
-/// Throws `UsageError` now, rather than for each client.
+/// Throws `UsageError` now, rather than for each client. The result refers to `pipeline`.
 std::function<Pipeline()> checked_factory(const std::string& pipeline) {
-  const auto make = [pipeline] { return make_pipeline(pipeline, {}, link_size); };
+  auto make = [&pipeline] { return make_pipeline(pipeline, {}, link_size); };
   make();
   return make;
 }

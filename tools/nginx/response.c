@@ -84,7 +84,8 @@ static ngx_int_t filter_header(ngx_http_request_t* r) {
 
 ngx_int_t ngx_http_escpipe_install_response_hooks(ngx_conf_t* cf) {
   ngx_http_core_main_conf_t* core = ngx_http_conf_get_module_main_conf(cf, ngx_http_core_module);
-  ngx_http_handler_pt* handler = ngx_array_push(&core->phases[NGX_HTTP_PRECONTENT_PHASE].handlers);
+  ngx_http_handler_pt* handler =
+      (ngx_http_handler_pt*)ngx_array_push(&core->phases[NGX_HTTP_PRECONTENT_PHASE].handlers);
   if (handler == NULL) return NGX_ERROR;
   *handler = hide_range;
 
