@@ -157,6 +157,22 @@ class Proxied(StreamingProxyTests, NginxCase):
         self.assertEqual(self.response(client).read(), body)
         self.assertRegex(nginx.log(), r'\[warn\].*proxy_set_header Accept-Encoding "";')
 
+    def test_gunzip_comes_too_late(self):
+        nginx, upstream = self.proxy("url-encode", "gunzip on;")
+        client = self.request(nginx, "/")
+        self.answer(upstream, HTML, "Content-Encoding: gzip", body=gzip.compress(b"a b")).close()
+        self.assertEqual(self.response(client).read(), b"a b")
+        self.assertRegex(nginx.log(), r"\[warn\].*Accept-Encoding")
+
+    def test_slices_pass_with_a_warning(self):
+        origin = self.nginx("", {"a.html": b"&lt;&gt;&amp;"})
+        nginx = self.nginx(
+            f"""location / {{ escpipe html-decode; slice 6; proxy_set_header Range $slice_range;
+                              proxy_pass http://{origin.address}; }}"""
+        )
+        self.assertEqual(self.get(nginx, "/a.html").read(), b"&lt;&gt;&amp;")
+        self.assertRegex(nginx.log(), r'\[warn\].*remove "slice"')
+
     def test_forced_part_passes_with_a_warning(self):
         nginx, upstream = self.proxy("html-decode", "proxy_set_header Range bytes=0-3;")
         client = self.request(nginx, "/")
