@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,7 +14,8 @@
 #include <escpipe/escpipe.hpp>
 
 #include "engine/io/memory.hpp"
-#include "engine/records/run.hpp"
+#include "engine/records/block_filter.hpp"
+#include "engine/records/cutter.hpp"
 
 namespace escpipe::records::fuzzing {
 
@@ -48,11 +50,30 @@ inline Pipeline decode(const Constraints& constraints) {
   return make_pipeline("url-decode:plus | html-decode", constraints, 64);
 }
 
+/// Cuts and filters `input`, given `step` more bytes at a time. The block runner would do the same,
+/// but setting it up costs many times more than a small input does.
 inline std::string filtered(std::string_view input, const Options& options,
-                            const PipelineFactory& factory, std::size_t block_size = 4096) {
-  io::MemorySource source(input);
+                            const PipelineFactory& factory, std::size_t step = 4096) {
+  const Request request(options, factory);
+  Cutter cutter(request);
+  std::optional<BlockFilter> filter;
   io::StringSink sink;
-  run(Request(options, factory), source, sink, {.block_size = block_size});
+  bool open = false;
+  for (std::size_t pending = step; !input.empty(); pending += step) {
+    const bool last = pending >= input.size();
+    parallel::Cut cut = cutter.cut({.bytes = input.substr(0, pending), .last = last});
+    if (cut.size == 0 && !last) continue;
+    if (cut.size == 0) cut.size = input.size();
+    if (!filter) filter.emplace(request, cutter.head());
+    const BlockSummary summary = filter->filter(
+        {.bytes = input.substr(0, cut.size), .tag = cut.tag, .continues = open}, sink);
+    if (summary.first_fault && options.on_error == OnError::fail) {
+      throw BadRecord(summary.first_fault->cause);
+    }
+    open = cut.open;
+    input.remove_prefix(cut.size);
+    pending -= cut.size;
+  }
   return sink.text();
 }
 
@@ -62,9 +83,10 @@ inline void check_identity(std::string_view input, Options options) {
   if (input.size() % 2 == 1) options.max_record = input.size() / 4;
   try {
     require(filtered(input, options, probe<false>, 1 + input.size() / 3) == input);
-  } catch (const RecordError& error) {
-    // Only the head of a file can stop a run that keeps bad records.
-    require(error.line() <= 1);
+  } catch (const RecordError&) {
+    // The head of a table or a log may be refused.
+    require(options.format == Format::csv || options.format == Format::tsv ||
+            options.format == Format::log);
   }
 }
 

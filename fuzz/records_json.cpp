@@ -11,7 +11,7 @@ void check_validity(std::string_view line) {
   bool accepted = true;
   try {
     fuzzing::filtered('\n' + std::string(line), {Format::jsonl}, fuzzing::probe<false>);
-  } catch (const RecordError&) {
+  } catch (const BadRecord&) {
     accepted = false;
   }
   simdjson::dom::parser parser;

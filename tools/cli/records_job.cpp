@@ -8,38 +8,32 @@
 
 #include "engine/core/wording.hpp"
 #include "engine/records/run.hpp"
+#include "tools/cli/bad_records.hpp"
 
 namespace escpipe::cli {
 namespace {
 
 using records::Format;
-using records::OnError;
 
 records::Options options_of(const Settings& settings) {
   const std::map<std::string_view, Format> formats{
       {"lines", Format::lines}, {"tsv", Format::tsv},     {"csv", Format::csv},
       {"log", Format::log},     {"jsonl", Format::jsonl}, {"cdxj", Format::cdxj}};
-  const std::map<std::string_view, OnError> policies{
-      {"fail", OnError::fail}, {"keep", OnError::keep}, {"skip", OnError::skip}};
   return {.format = formats.at(settings.format),
           .fields = settings.fields,
           .delimiter = settings.delimiter,
           .header = settings.header,
           .allow_formulas = settings.allow_formulas,
-          .on_error = policies.at(settings.on_error),
+          .on_error = error_policy(settings),
           .max_record = settings.max_record};
-}
-
-std::string count_of(std::uint64_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
 std::vector<std::string> warnings_of(const records::Report& report) {
   const records::Counts& counts = report.counts;
   std::vector<std::string> warnings;
   if (const std::uint64_t bad = counts.kept + counts.skipped; bad > 0) {
-    warnings.push_back((counts.kept > 0 ? "kept " : "skipped ") + count_of(bad, "bad record") +
-                       (bad == 1 ? ", at " : ", the first at ") + report.first_fault);
+    warnings.push_back(fate_of_bad_records(counts) + (bad == 1 ? ", at " : ", the first at ") +
+                       report.first_fault);
   }
   if (counts.formulas > 0) {
     warnings.push_back(
