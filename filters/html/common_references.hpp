@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "filters/charset/short_text.hpp"
+#include "filters/html/reference_match.hpp"
 
 namespace escpipe::html {
 
@@ -13,29 +14,28 @@ namespace escpipe::html {
 /// ';' and means the same under all rules, `keep` aside.
 class CommonReferences {
  public:
-  struct Entry {
-    /// The bytes after the '&', up to and with the ';'. No input masks to two semicolons.
-    std::uint64_t key = ';' << 8 | ';';
-    ShortText text;
+  struct alignas(32) Entry {
+    /// The bytes after the '&', and a mask for as many. An unused entry matches nothing.
+    std::uint64_t name = 1;
+    std::uint64_t mask = 0;
+    Match match;
   };
 
   static const CommonReferences& get();
 
-  /// A mask for the bytes of `word` up to and with its first ';'; for all, if it has none.
-  static std::uint64_t through_semicolon(std::uint64_t word) {
-    constexpr std::uint64_t ones = 0x0101010101010101;
-    const std::uint64_t zero_there = word ^ (ones * ';');
-    const std::uint64_t marks = (zero_there - ones) & ~zero_there & (ones * 0x80);
-    return marks ^ (marks - 1);
+  /// The match for the reference, or null if it is not a common one.
+  const Match* find(const char* ampersand) const {
+    const std::uint64_t word = load_word(ampersand + 1);
+    const Entry& entry = entries_[slot(word)];
+    return (word & entry.mask) == entry.name ? &entry.match : nullptr;
   }
 
-  /// The only entry that can have this key.
-  const Entry& candidate(std::uint64_t key) const { return entries_[slot(key)]; }
-
  private:
-  static constexpr int slot_bits = 8;
-  static std::size_t slot(std::uint64_t key) {
-    return key * 0x9E3779B97F4A7C15 >> (64 - slot_bits);
+  static constexpr int slot_bits = 7;
+
+  /// Hashes three bytes, which the shortest have. The factor gives each its own slot.
+  static std::size_t slot(std::uint64_t word) {
+    return static_cast<std::uint32_t>(word) * (0x9E377DU << 8) >> (32 - slot_bits);
   }
 
   CommonReferences();

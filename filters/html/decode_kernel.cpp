@@ -1,6 +1,7 @@
 #include "filters/html/decode_kernel.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "engine/simd/targets.hpp"
 #include "filters/html/common_references.hpp"
@@ -76,8 +77,7 @@ class Run {
     return true;
   }
 
-  /// Lists the '&'s, then matches them, then writes: three loops with no branch that text
-  /// surprises.
+  /// Lists the '&'s first, so that the loop over them has no branch that text can surprise.
   HWY_INLINE bool dense_block(const char* block_end) {
     constexpr std::size_t most = block_size / 2 + block_size / stride;  // no two in a stride adjoin
     const char* const start = from_;
@@ -88,35 +88,20 @@ class Run {
       listed = list_bits(ampersands_at(start + size), size, listed);
     }
 
-    std::array<std::uint64_t, most> texts;
-    std::array<std::uint8_t, most> lengths;
-    const auto count = static_cast<std::size_t>(listed - positions.data());
-    std::size_t matched = 0;
-    for (; matched < count; ++matched) {
-      const Match found = match(start + positions[matched]);
-      if (found.left_to_machine()) break;
-      texts[matched] = std::bit_cast<std::uint64_t>(found.text);
-      lengths[matched] = found.length;
-    }
-
-    for (std::size_t i = 0; i < matched; ++i) {
-      const Match found{std::bit_cast<ShortText>(texts[i]), lengths[i]};
+    for (const std::uint16_t position : std::span(positions.data(), listed)) {
+      const Match found = match(start + position);
       prefetch_ahead(from_, to_);
-      copy_up_to(start + positions[i]);
+      copy_up_to(start + position);
+      if (found.left_to_machine()) return false;
       write(found);
     }
-    const char* const stop = start + (matched < count ? positions[matched] : size);
-    if (from_ < stop) copy_up_to(stop);
-    return matched == count;
+    if (from_ < start + size) copy_up_to(start + size);
+    return true;
   }
 
   HWY_INLINE Match match(const char* ampersand) {
-    const std::uint64_t word = load_word(ampersand + 1);
-    const std::uint64_t mask = CommonReferences::through_semicolon(word);
-    const CommonReferences::Entry& common = common_.candidate(word & mask);
-    if (HWY_LIKELY(common.key == (word & mask)) && !(Picky && rules_.keeps(common.text))) {
-      return {common.text, 1 + static_cast<std::size_t>(std::popcount(mask)) / 8};
-    }
+    const Match* const common = common_.find(ampersand);
+    if (HWY_LIKELY(common) && !(Picky && rules_.keeps(common->text))) return *common;
 
     const std::uint64_t semicolons = bits_where<longest_name>(
         ampersand + 1, [](Bytes bytes) HWY_ATTR { return bytes == splat(';'); });

@@ -15,7 +15,8 @@
 namespace escpipe::url {
 
 /// Writes a token that needs no charset.
-inline void write_token(const Token& token, const DecodeRules& rules, Emitter& out) {
+[[gnu::always_inline]] inline void write_token(const Token& token, const DecodeRules& rules,
+                                               Emitter& out) {
   if (rules.strict && token.kind == Token::stray) {
     out.fail(ErrorKind::malformed_escape, token.offset,
              "malformed escape: '%' without two hex digits");

@@ -42,7 +42,7 @@ class EscapeScanner {
       if (escape().size() == (is_unit() ? unit_length : byte_length)) complete(take);
       return;
     }
-    flush(take);
+    if (!held_.empty()) flush(take);
     if (byte == '%') {
       held_.push(byte);
       offset_ = offset;
@@ -74,8 +74,12 @@ class EscapeScanner {
   static constexpr std::size_t unit_length = 6;
 
   /// The unfinished escape, which may follow that of a high surrogate.
-  std::string_view escape() const { return held_.view().substr(high_surrogate_ ? unit_length : 0); }
-  bool is_unit() const { return escape().starts_with("%u"); }
+  std::string_view escape() const {
+    std::string_view escape = held_.view();
+    escape.remove_prefix(high_surrogate_ ? unit_length : 0);
+    return escape;
+  }
+  bool is_unit() const { return escape().size() > 1 && escape()[1] == 'u'; }
 
   bool continues(std::uint8_t byte) const {
     if (held_.empty()) return false;

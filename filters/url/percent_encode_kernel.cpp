@@ -45,22 +45,23 @@ Progress encode(const PercentEncodeTables& tables, std::string_view in, char* co
   const Bytes digits = load_table(tables.hex_digits);
   const Bytes space = splat(tables.space);
 
-  constexpr std::size_t stride = 64;
   std::size_t consumed = 0;
   char* to = out;
-  for (; consumed < in.size(); consumed += stride) {
-    alignas(32) std::array<std::uint8_t, 2 * stride> pairs;
-    std::uint64_t escapes = 0;
-    for (std::size_t i = 0; i < stride; i += lanes) {
-      const Bytes bytes = load(in.data() + consumed + i);
-      const ByteMask escaped = is_outside(bytes, literal);
-      const Bytes first = hn::IfThenElse(escaped, hn::TableLookupBytes(digits, high_nibbles(bytes)),
-                                         hn::IfThenElse(bytes == splat(' '), space, bytes));
-      const Bytes second = hn::TableLookupBytes(digits, low_nibbles(bytes));
-      hn::StoreInterleaved2(first, second, byte_tag, &pairs[2 * i]);
-      escapes |= bits_of(escaped) << i;
+  for (; consumed < in.size(); consumed += lanes) {
+    const Bytes bytes = load(in.data() + consumed);
+    const ByteMask escaped = is_outside(bytes, literal);
+    const Bytes first = hn::IfThenElse(escaped, hn::TableLookupBytes(digits, high_nibbles(bytes)),
+                                       hn::IfThenElse(bytes == splat(' '), space, bytes));
+    const Bytes second = hn::TableLookupBytes(digits, low_nibbles(bytes));
+
+    // Interleaving works within each 16 bytes, so the groups of eight alternate between the two.
+    alignas(32) std::array<std::array<std::uint8_t, lanes>, 2> pairs;
+    hn::Store(hn::InterleaveLower(byte_tag, first, second), byte_tag, pairs[0].data());
+    hn::Store(hn::InterleaveUpper(byte_tag, first, second), byte_tag, pairs[1].data());
+    const std::uint64_t bits = bits_of(escaped);
+    for (std::size_t group = 0; group < lanes / 8; ++group) {
+      to = store_spread(&pairs[group % 2][group / 2 * 16], bits >> (8 * group), to);
     }
-    for (std::size_t i = 0; i < stride; i += 8) to = store_spread(&pairs[2 * i], escapes >> i, to);
   }
   const auto produced = static_cast<std::size_t>(to - out);
   return {consumed, produced, (produced - consumed) / 2};
