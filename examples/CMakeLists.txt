@@ -3,6 +3,4 @@ add_executable(example_custom_filter custom_filter.cpp)
 target_link_libraries(example_stream PRIVATE escpipe::shared)
 target_link_libraries(example_custom_filter PRIVATE escpipe::escpipe)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/proxy/CMakeLists.txt)
-  add_subdirectory(proxy)
-endif()
+add_subdirectory(proxy)

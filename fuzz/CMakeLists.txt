@@ -9,6 +9,6 @@ foreach(source ${targets})
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz_${name} PRIVATE escpipe
-                        $<TARGET_NAME_IF_EXISTS:escpipe_records> $<TARGET_NAME_IF_EXISTS:escpipe_payload>
-                        $<TARGET_NAME_IF_EXISTS:escpipe_net>)
+                        escpipe_records escpipe_payload
+                        escpipe_net)
 endforeach()

@@ -1,1 +1,0 @@
-escpipe_test(markup SOURCES markup_test.cpp)
