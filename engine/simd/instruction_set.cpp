@@ -1,9 +1,6 @@
 #include "engine/simd/targets.hpp"
 
-#include <hwy/targets.h>
-
 #include <array>
-#include <cstdint>
 #include <cstdlib>
 #include <string>
 #include <utility>
@@ -17,19 +14,29 @@
 namespace escpipe::simd {
 namespace {
 
-struct Description {
-  std::string_view name;
-  std::int64_t highway_target;
-};
-
 /// In the order of `InstructionSet`.
-constexpr std::array<Description, 5> descriptions{{{"scalar", 0},
-                                                   {"ssse3", HWY_SSSE3},
-                                                   {"sse4", HWY_SSE4},
-                                                   {"avx2", HWY_AVX2},
-                                                   {"neon", HWY_NEON}}};
+constexpr std::array<std::string_view, 5> set_names{"scalar", "ssse3", "sse4", "avx2", "neon"};
 
 thread_local std::optional<InstructionSet> overridden;
+
+// Not hwy::SupportedTargets: with nothing of libhwy in use it is not loaded, and its version 1.0
+// spends 5 ms of every start on calibrating a timer.
+std::vector<InstructionSet> detect() {
+  std::vector sets{InstructionSet::scalar};
+#if HWY_ARCH_X86
+  __builtin_cpu_init();
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+  if ((HWY_TARGETS & HWY_SSSE3) && __builtin_cpu_supports("ssse3"))
+    sets.push_back(InstructionSet::ssse3);
+  if ((HWY_TARGETS & HWY_SSE4) && __builtin_cpu_supports("sse4.2"))
+    sets.push_back(InstructionSet::sse4);
+  if ((HWY_TARGETS & HWY_AVX2) && avx2) sets.push_back(InstructionSet::avx2);
+#elif HWY_ARCH_ARM_A64 && (HWY_TARGETS & HWY_NEON)
+  sets.push_back(InstructionSet::neon);
+#endif
+  return sets;
+}
 
 InstructionSet from_environment() {
   const char* const wanted = std::getenv("ESCPIPE_KERNEL");
@@ -44,19 +51,10 @@ InstructionSet from_environment() {
 
 }  // namespace
 
-std::string_view name_of(InstructionSet set) {
-  return descriptions[static_cast<std::size_t>(set)].name;
-}
+std::string_view name_of(InstructionSet set) { return set_names[static_cast<std::size_t>(set)]; }
 
 std::span<const InstructionSet> available() {
-  static const std::vector<InstructionSet> sets = [] {
-    const std::int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
-    std::vector found{InstructionSet::scalar};
-    for (std::size_t i = 0; i < descriptions.size(); ++i) {
-      if (usable & descriptions[i].highway_target) found.push_back(static_cast<InstructionSet>(i));
-    }
-    return found;
-  }();
+  static const std::vector<InstructionSet> sets = detect();
   return sets;
 }
 

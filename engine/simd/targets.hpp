@@ -6,6 +6,9 @@
 #define ESCPIPE_VECTOR_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX2 | HWY_NEON)
 #define HWY_DISABLED_TARGETS (~(ESCPIPE_VECTOR_TARGETS | HWY_SCALAR | HWY_EMU128))
 #define HWY_COMPILE_ALL_ATTAINABLE
+// No kernel uses these, so no processor is asked for them.
+#define HWY_DISABLE_PCLMUL_AES
+#define HWY_DISABLE_F16C
 
 #include <hwy/detect_targets.h>
 

@@ -18,6 +18,8 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Private headers are named by their path from the root: "engine/core/codec.hpp".
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Only debug builds use anything of libhwy, which is slow to load.
+add_link_options(LINKER:--as-needed)
 
 if(ESCPIPE_SANITIZE)
   add_compile_options(-O1 -gline-tables-only -fsanitize=${ESCPIPE_SANITIZE} -fno-sanitize-recover=all)

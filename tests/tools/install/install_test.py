@@ -73,7 +73,7 @@ class InstalledTree(Consumer):
         dynamic = run("readelf", "-d", self.library)
         self.assertIn("soname: [libescpipe.so.0]", dynamic)
         needed = set(re.findall(r"Shared library: \[lib(.*)\.so", dynamic))
-        self.assertEqual(needed - {"c", "m", "gcc_s", "stdc++"}, {"hwy"})
+        self.assertEqual(needed - {"c", "m", "gcc_s", "stdc++"}, set())
 
     def test_only_the_public_api_is_exported(self):
         symbols = run("nm", "-DCj", "--defined-only", self.library).splitlines()
