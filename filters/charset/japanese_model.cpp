@@ -41,6 +41,12 @@ constexpr std::u16string_view everyday_kanji =
     u"況繰継互項較彼僕誰頃詳索施需充緒垣触振審迎請占措即択端遅抽徴超締途逃突抜範被普払舗豪房魔娘免"
     u"戻与溶絡裸隣恐驚狙闘弾盤舞訂描偽挿既為含渉隠駐釣剣龍竜鬼姫嬢艦戯獣騎";
 
+/// Kanji outside level 1 that names, foods and ailments keep in use, model-labelled.
+constexpr std::u32string_view familiar_rare_kanji =
+    U"薔薇檸檬珈琲餃麒齋澤髙﨑邊邉國學廣濱櫻鬱來炒饅蒟蒻痙攣膣癬喘痣曖拉凛翔煌條眞萬籠彌藝實戀對絆"
+    U"騙舐揉嗅呟囁躾饂飩胚橙贅祀祓籤絨毯痺腱腋疱瘡膀胱扁肛脛踵膵哺應圓惠壽與嶽嶌遙颯茉莉菫昴曉栞澪"
+    U"渕蜻蛉蝙蝠鮨鰈焙琥珀翡抒綺奢璧訛罠狡猾捏傲毀貪踪箋丼鍼癲癇疥痒嘔眩暈悸滲壺甕炬燵";
+
 bool is_everyday(char32_t c) {
   static const auto set = [] {
     std::bitset<0x10000> kanji;
@@ -74,7 +80,7 @@ double half_width_bits(char32_t before, char32_t kana, char32_t after) {
   if (kana <= U'ｦ' || is_one_of(U"ｩﾇ", kana)) bits = 9;
   if (!is_well_placed(before, kana)) bits += 8;
   // Few writers use these at all, and then for whole words.
-  if (!is_half_width(before)) bits += is_half_width(after) ? 4 : 12;
+  if (!is_half_width(before)) bits += is_half_width(after) ? 5 : 12;
   return bits;
 }
 
@@ -87,7 +93,8 @@ double full_width_bits(char32_t c) {
   if (row == 4 || row == 5) return 8;       // hiragana, katakana
   if (row <= 3) return 12;                  // symbols, digits, Latin
   if (row >= 16 && row <= 47) return 14.5;  // level 1 kanji
-  return row == 13 ? 16 : 19;               // NEC's symbols; level 2 kanji and the rest
+  if (is_one_of(familiar_rare_kanji, c)) return 15;
+  return row == 13 ? 16 : 19;  // NEC's symbols; level 2 kanji and the rest
 }
 
 }  // namespace
@@ -96,7 +103,7 @@ double japanese_bits(char32_t before, char32_t current, char32_t after) {
   const double bits =
       is_half_width(current) ? half_width_bits(before, current, after) : full_width_bits(current);
   // One character within a Latin word is far likelier an accent or a quote: "r\xE9sultat".
-  const bool alone = before < 0x80 && after < 0x80;
+  const bool alone = before < 0x80 && after < 0x80 && !is_everyday(current);
   return alone && (is_ascii_letter(before) || is_ascii_letter(after)) ? bits + 8 : bits;
 }
 
