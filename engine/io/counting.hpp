@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include <escpipe/io.hpp>
 
@@ -18,13 +19,18 @@ class CountingSource final : public Source {
   std::size_t read(std::span<char> into) override {
     const std::size_t size = inner_.read(into);
     count_ += size;
+    own_count_ += size;
     return size;
   }
   bool ready() override { return inner_.ready(); }
 
+  /// For when what it has read will be read again by other means.
+  void take_back() { count_ -= std::exchange(own_count_, 0); }
+
  private:
   Source& inner_;
   std::atomic<std::uint64_t>& count_;
+  std::uint64_t own_count_ = 0;
 };
 
 class CountingSink final : public Sink {

@@ -90,6 +90,20 @@ std::size_t FileSource::read(std::span<char> into) {
 
 bool FileSource::ready() { return regular_ || ended_ || poll_for(descriptor_, POLLIN, 0); }
 
+std::size_t SharedFile::peek_at(std::uint64_t offset, std::span<char> into) const {
+  for (;;) {
+    const ssize_t size = ::pread(descriptor_, into.data(), into.size(), static_cast<off_t>(offset));
+    if (size >= 0) return size;
+    if (errno != EINTR) throw IoError(cause_of(errno));
+  }
+}
+
+std::size_t SharedFile::read_at(std::uint64_t offset, std::span<char> into) const {
+  const std::size_t size = peek_at(offset, into);
+  count_ += size;
+  return size;
+}
+
 WriteError::WriteError(std::string_view name, int error_number)
     : IoError("cannot write " + printable(name) + ": " + cause_of(error_number)),
       error_number_(error_number) {}

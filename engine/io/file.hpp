@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -54,6 +55,8 @@ class FileSource final : public Source {
   std::size_t read(std::span<char> into) override;
   bool ready() override;
 
+  int descriptor() const { return descriptor_; }
+
  private:
   explicit FileSource(Descriptor owned);
 
@@ -62,6 +65,23 @@ class FileSource final : public Source {
   bool regular_;
   /// A terminal can be read again after its end, and would wait.
   bool ended_ = false;
+};
+
+/// A regular file that several threads read at once, each where it likes. The descriptor stays the
+/// caller's. Both calls return 0 at the end, and throw as `FileSource` does.
+class SharedFile {
+ public:
+  SharedFile(int descriptor, std::atomic<std::uint64_t>& count)
+      : descriptor_(descriptor), count_(count) {}
+
+  std::size_t peek_at(std::uint64_t offset, std::span<char> into) const;
+
+  /// The same, and adds the bytes to the count.
+  std::size_t read_at(std::uint64_t offset, std::span<char> into) const;
+
+ private:
+  int descriptor_;
+  std::atomic<std::uint64_t>& count_;
 };
 
 /// An output could not be written. The message names it.

@@ -45,17 +45,20 @@ struct Ticket {
 
 class Run {
  public:
-  Run(Source& source, Sink& sink, const Plan& plan, const Cutter& cutter,
-      const WorkerFactory& make_worker)
-      : source_(source),
-        plan_(plan),
+  Run(Sink& sink, const Plan& plan, const WorkerFactory& make_worker)
+      : plan_(plan),
         make_worker_(make_worker),
         threads_(std::min(plan.threads.count(), max_threads)),
         writer_(sink, plan, blocks_per_thread * threads_ + max_queued),
-        inputs_(plan.block_size),
-        reader_(source, cutter, plan.block_size, [this] { wait_for_input_or_drain(); }) {}
+        inputs_(plan.block_size) {}
 
-  void run() {
+  // A read cannot be interrupted, so none may wait while a block can still fail and end the run.
+  void wait_for_input_or_drain(Source& source) {
+    while (!writer_.drains_within(std::chrono::milliseconds(1)) && !source.ready()) continue;
+  }
+
+  void run(BlockMaker next_block) {
+    next_block_ = std::move(next_block);
     crew_.emplace(plan_.threads);
     work();
     crew_.reset();
@@ -121,7 +124,7 @@ class Run {
     writer_.wait_for_room();
     Ticket ticket{.input = inputs_.take()};
     try {
-      ticket.block = reader_.next(ticket.input);
+      ticket.block = next_block_(ticket.input);
       if (!ticket.block.continues) ticket.worker = idle_worker();
     } catch (...) {
       ticket.failure = std::current_exception();
@@ -129,11 +132,6 @@ class Run {
     ticket.number = writer_.admit(ticket.block.bytes.size());
     ticket.from_previous = std::exchange(handover_, ticket.to_next.get_future());
     return ticket;
-  }
-
-  // A read cannot be interrupted, so none may wait while a block can still fail and end the run.
-  void wait_for_input_or_drain() {
-    while (!writer_.drains_within(std::chrono::milliseconds(1)) && !source_.ready()) continue;
   }
 
   Result process(Ticket& ticket, Packer& packer) {
@@ -189,7 +187,6 @@ class Run {
     return worker;
   }
 
-  Source& source_;
   const Plan& plan_;
   const WorkerFactory& make_worker_;
   unsigned threads_;
@@ -201,7 +198,7 @@ class Run {
 
   BufferPool inputs_;
   /// These two belong to the thread that is reading.
-  BlockReader reader_;
+  BlockMaker next_block_;
   std::future<Handover> handover_;
 
   std::mutex queue_mutex_;
@@ -216,7 +213,14 @@ class Run {
 
 void run_blocks(Source& source, Sink& sink, const Plan& plan, const Cutter& cutter,
                 const WorkerFactory& make_worker) {
-  Run(source, sink, plan, cutter, make_worker).run();
+  Run run(sink, plan, make_worker);
+  BlockReader reader(source, cutter, plan.block_size, [&] { run.wait_for_input_or_drain(source); });
+  run.run([&](io::Buffer& buffer) { return reader.next(buffer); });
+}
+
+void run_blocks(const BlockMaker& next_block, Sink& sink, const Plan& plan,
+                const WorkerFactory& make_worker) {
+  Run(sink, plan, make_worker).run(next_block);
 }
 
 }  // namespace escpipe::parallel

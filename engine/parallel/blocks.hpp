@@ -11,6 +11,7 @@
 
 #include <escpipe/io.hpp>
 
+#include "engine/io/buffer.hpp"
 #include "engine/io/compression.hpp"
 #include "engine/parallel/output.hpp"
 #include "engine/parallel/threads.hpp"
@@ -89,6 +90,13 @@ struct Plan {
 /// cutter, the workers and the sink, it throws the earliest in the stream, after writing the output
 /// before it. Memory depends on the threads and the largest block, not on the stream's length.
 void run_blocks(Source& source, Sink& sink, const Plan& plan, const Cutter& cutter,
+                const WorkerFactory& make_worker);
+
+/// Gives the next block, and may put its bytes in the empty buffer. Called as a `Cutter` is.
+using BlockMaker = std::function<Block(io::Buffer&)>;
+
+/// The same for blocks that are not cut from a source. `next_block` must not wait for long.
+void run_blocks(const BlockMaker& next_block, Sink& sink, const Plan& plan,
                 const WorkerFactory& make_worker);
 
 }  // namespace escpipe::parallel

@@ -4,12 +4,16 @@
 #include <memory>
 #include <utility>
 
+#include "engine/parallel/range_reader.hpp"
+
 namespace escpipe::parallel {
 namespace {
 
 /// A line longer than this many blocks is filtered piece by piece, by one pipeline.
 constexpr std::size_t max_blocks_in_line = 4;
 constexpr std::size_t step_size = 64 * 1024;
+/// Small enough to be filtered while it is still in the cache.
+constexpr std::size_t piece_size = 128 * 1024;
 
 class LineFeedCutter {
  public:
@@ -35,20 +39,20 @@ Cut cut_anywhere(const Pending& pending) { return {pending.bytes.size(), true}; 
 
 class StreamWorker final : public Worker {
  public:
-  StreamWorker(Pipeline pipeline, StageTotals& totals)
-      : pipeline_(std::move(pipeline)), totals_(totals) {}
+  /// With a `file`, the blocks are ranges of it.
+  StreamWorker(Pipeline pipeline, StageTotals& totals, const io::SharedFile* file = nullptr)
+      : pipeline_(std::move(pipeline)), totals_(totals), file_(file) {}
 
   void process(const Block& block, Output& out) override {
     if (!block.continues) pipeline_.reset();
-    std::string_view in = block.bytes;
-    Step step;
-    do {
-      step = pipeline_.step(in, out.room(step_size), block.last);
-      in.remove_prefix(step.consumed);
-      out.commit(step.produced);
-    } while (step.status == Status::need_output);
+    if (file_) {
+      RangeReader range(*file_, block);
+      for (std::string_view piece; !(piece = range.next(piece_.room(piece_size))).empty();) {
+        filter(piece, false, out);
+      }
+    }
+    filter(block.bytes, block.last, out);
 
-    if (step.status == Status::error) fail(out);
     if (block.open) return;
     StageTotals counted;
     counted.add(pipeline_);
@@ -56,6 +60,16 @@ class StreamWorker final : public Worker {
   }
 
  private:
+  void filter(std::string_view in, bool last, Output& out) {
+    Step step;
+    do {
+      step = pipeline_.step(in, out.room(step_size), last);
+      in.remove_prefix(step.consumed);
+      out.commit(step.produced);
+    } while (step.status == Status::need_output);
+    if (step.status == Status::error) fail(out);
+  }
+
   /// The pipeline counts from its last reset; the totals hold all that came before.
   [[noreturn]] void fail(Output& out) {
     out.wait_for_turn();
@@ -66,6 +80,8 @@ class StreamWorker final : public Worker {
 
   Pipeline pipeline_;
   StageTotals& totals_;
+  const io::SharedFile* file_;
+  io::Buffer piece_;
 };
 
 }  // namespace
@@ -76,6 +92,15 @@ StageTotals filter_stream(Source& source, Sink& sink, const Plan& plan,
   StageTotals totals;
   run_blocks(source, sink, plan, divisible ? Cutter(LineFeedCutter(plan.block_size)) : cut_anywhere,
              [&] { return std::make_unique<StreamWorker>(make_pipeline(), totals); });
+  return totals;
+}
+
+StageTotals filter_file(const io::SharedFile& file, Sink& sink, const Plan& plan,
+                        const std::function<Pipeline()>& make_pipeline) {
+  StageTotals totals;
+  RangeCutter cutter(file, 2 * plan.block_size, max_blocks_in_line * plan.block_size);
+  run_blocks([&](io::Buffer&) { return cutter.next(); }, sink, plan,
+             [&] { return std::make_unique<StreamWorker>(make_pipeline(), totals, &file); });
   return totals;
 }
 

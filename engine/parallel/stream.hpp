@@ -5,6 +5,7 @@
 #include <escpipe/io.hpp>
 #include <escpipe/pipeline.hpp>
 
+#include "engine/io/file.hpp"
 #include "engine/parallel/blocks.hpp"
 #include "engine/parallel/stage_totals.hpp"
 
@@ -15,5 +16,9 @@ namespace escpipe::parallel {
 /// feed.
 StageTotals filter_stream(Source& source, Sink& sink, const Plan& plan,
                           const std::function<Pipeline()>& make_pipeline);
+
+/// The same for a pipeline that does reset, with the threads sharing the reading too.
+StageTotals filter_file(const io::SharedFile& file, Sink& sink, const Plan& plan,
+                        const std::function<Pipeline()>& make_pipeline);
 
 }  // namespace escpipe::parallel

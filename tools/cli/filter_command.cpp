@@ -159,7 +159,8 @@ class FilterRun {
           {input.source(),
            counted,
            {.threads = threads_, .compression = compression, .max_output = settings_.max_output},
-           {.input_is_utf8 = input.converted(), .whole_values = settings_.text.has_value()}});
+           {.input_is_utf8 = input.converted(), .whole_values = settings_.text.has_value()},
+           [&input] { return input.as_shared_file(); }});
     } catch (const parallel::OutputLimitError& error) {
       throw IoError(error.what() + std::string(", the limit set by --max-output"));
     } catch (const DataError& error) {

@@ -7,7 +7,6 @@
 #include <escpipe/escpipe.hpp>
 
 #include "engine/core/wording.hpp"
-#include "engine/io/counting.hpp"
 #include "engine/io/memory.hpp"
 #include "engine/io/sources.hpp"
 
@@ -36,9 +35,12 @@ Input::Input(const std::string& path, const Settings& settings,
   } else if (path == "-") {
     add<io::FileSource>(STDIN_FILENO);
   } else {
-    add<io::FileSource>(path);
+    const int descriptor = add<io::FileSource>(path).descriptor();
+    // A small one gains nothing, and may be one of the kernel's, which must be read in order.
+    const auto file = io::RegularFile::behind(descriptor);
+    if (file && file->size > 1 << 20) file_.emplace(descriptor, bytes_read);
   }
-  add<io::CountingSource>(source(), bytes_read);
+  counter_ = &add<io::CountingSource>(source(), bytes_read);
 
   std::optional<std::string> charset = settings.encoding;
   if (!settings.raw && !settings.text) {
@@ -46,6 +48,12 @@ Input::Input(const std::string& path, const Settings& settings,
     if (auto marked = charset_by_bom(settings)) charset = std::move(marked);
   }
   if (charset) convert_from(*charset);
+}
+
+std::optional<io::SharedFile> Input::as_shared_file() {
+  if (!file_ || converted_ || compression_ != io::Compression::none) return std::nullopt;
+  counter_->take_back();
+  return file_;
 }
 
 // A BOM outweighs a label: https://encoding.spec.whatwg.org/#decode

@@ -9,6 +9,7 @@
 
 #include <escpipe/io.hpp>
 
+#include "engine/io/counting.hpp"
 #include "engine/io/file.hpp"
 #include "tools/cli/settings.hpp"
 
@@ -29,6 +30,9 @@ class Input {
   io::Compression compression() const { return compression_; }
   bool converted() const { return converted_; }
 
+  /// The same bytes as `source`, if they are simply those of a large file. Read one or the other.
+  std::optional<io::SharedFile> as_shared_file();
+
  private:
   template <class Layer, class... Arguments>
   Layer& add(Arguments&&... arguments);
@@ -40,6 +44,8 @@ class Input {
   std::vector<std::unique_ptr<Source>> layers_;
   io::Compression compression_ = io::Compression::none;
   bool converted_ = false;
+  std::optional<io::SharedFile> file_;
+  io::CountingSource* counter_ = nullptr;
 };
 
 }  // namespace escpipe::cli

@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <escpipe/catalogue.hpp>
 #include <escpipe/io.hpp>
 
+#include "engine/io/file.hpp"
 #include "engine/parallel/blocks.hpp"
 #include "engine/parallel/stage_totals.hpp"
 
@@ -23,6 +25,8 @@ struct Task {
   parallel::Plan plan;
   /// What is known of the input. A job adds its own.
   Constraints constraints;
+  /// Instead of `source`, where that is a plain file.
+  std::function<std::optional<io::SharedFile>()> as_shared_file;
 };
 
 struct Tally {

@@ -48,6 +48,7 @@ class FaultsTest(CommandTest):
             "full-disk": "No space",
             "failed-sync": "Input/output",
             "bad-sector": "Input/output",
+            "shrinking-file": "shrank",
         }
         outputs = (["-o", "out/in"], ["-O", "out"], ["-i"])
         for fault, output, file_system in product(causes, outputs, FILE_SYSTEMS):

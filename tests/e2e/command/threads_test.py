@@ -1,4 +1,5 @@
 import gzip
+import json
 import random
 import subprocess
 import unittest
@@ -43,6 +44,14 @@ class ThreadsTest(CommandTest):
             )
             self.assertIn(b"(stage 2): byte 1500000 ", result.stderr)
             self.assertTrue(result.stdout == b"<A\n" * 300_000)
+
+    def test_a_file_is_read_in_ranges_as_a_pipe_is_read_whole(self):
+        endless = "%41" * 2_000_000
+        for text in (endless + "%4", "%41\n" * (1 << 19), f"a\n{endless}\n{endless}\nb"):
+            self.write("in", text)
+            result = self.escpipe("url-decode", "in", "-j3", "--stats-json", "stats")
+            self.assertTrue(result.stdout == text.replace("%41", "A").encode())
+            self.assertEqual(json.loads(self.read("stats"))["bytes_in"], len(text))
 
     def test_many_files_side_by_side(self):
         sizes = {f"file{n}": 300_000 if n == 9 else n for n in range(20)}
