@@ -1,8 +1,9 @@
 #include "engine/records/framing.hpp"
 
 #include <algorithm>
-#include <cstdint>
 #include <cstring>
+
+#include "engine/simd/byte_finder.hpp"
 
 namespace escpipe::records {
 namespace {
@@ -14,17 +15,7 @@ std::size_t after_line_feed(std::string_view text, std::size_t from = 0) {
 
 }  // namespace
 
-std::size_t count_line_feeds(std::string_view text) {
-  // Counting in one byte lets compilers use a vector lane for each, as they cannot for std::count.
-  constexpr std::size_t piece = 240;
-  std::size_t total = 0;
-  for (std::size_t at = 0; at < text.size(); at += piece) {
-    std::uint8_t count = 0;
-    for (const char c : text.substr(at, piece)) count += c == '\n';
-    total += count;
-  }
-  return total;
-}
+std::size_t count_line_feeds(std::string_view text) { return simd::count_byte(text, '\n'); }
 
 std::size_t after_last_line_feed(std::string_view text) {
   const void* const found = text.empty() ? nullptr : memrchr(text.data(), '\n', text.size());

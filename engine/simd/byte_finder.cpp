@@ -38,7 +38,30 @@ HWY_INLINE std::size_t scan(const ByteFinder::Tables& tables, std::string_view t
 }
 
 std::size_t find_byte(const ByteFinder::Tables& tables, std::string_view text, char* /*out*/) {
-  return scan<false>(tables, text, nullptr);
+  // Most sets are ASCII and most long searches go far, so first skip with half the look-ups.
+  constexpr std::size_t stride = 64;
+  std::size_t at = 0;
+  if (tables.high.entries == AsciiTable().entries) {
+    const Bytes low = load_table(tables.low.entries.data());
+    const auto is_member = [&](Bytes bytes) HWY_ATTR { return hn::Not(is_outside(bytes, low)); };
+    for (; at + stride + lanes <= text.size(); at += stride) {
+      if (!none_where<stride>(&text[at], is_member))
+        return at + lowest_bit(bits_where<stride>(&text[at], is_member));
+    }
+  }
+  return at + scan<false>(tables, text.substr(at), nullptr);
+}
+
+/// `text` is at least 64 bytes long. The last 64 overlap those before, less what is counted
+/// already.
+std::size_t count_in_vectors(std::string_view text, char byte) {
+  const Bytes wanted = splat(byte);
+  const auto is_wanted = [&](Bytes bytes) HWY_ATTR { return bytes == wanted; };
+  const std::size_t last = text.size() - 64;
+  std::size_t count = 0;
+  std::size_t at = 0;
+  for (; at < last; at += 64) count += std::popcount(bits_where<64>(&text[at], is_wanted));
+  return count + std::popcount(bits_where<64>(&text[last], is_wanted) >> (at - last));
 }
 
 std::size_t copy_until_byte(const ByteFinder::Tables& tables, std::string_view text, char* out) {
@@ -68,6 +91,12 @@ std::size_t ByteFinder::find(std::string_view text) const {
   std::size_t at = 0;
   while (at < text.size() && !set_.contains(static_cast<std::uint8_t>(text[at]))) ++at;
   return at;
+}
+
+std::size_t count_byte(std::string_view text, char byte) {
+  using Count = std::size_t (*)(std::string_view, char);
+  static const Count kernel = ESCPIPE_CHOOSE_KERNEL(Count, count_in_vectors);
+  return kernel && text.size() >= 64 ? kernel(text, byte) : std::ranges::count(text, byte);
 }
 
 }  // namespace escpipe::simd

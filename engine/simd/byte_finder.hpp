@@ -40,4 +40,6 @@ class ByteFinder {
   Kernel copy_kernel_;
 };
 
+std::size_t count_byte(std::string_view text, char byte);
+
 }  // namespace escpipe::simd

@@ -16,13 +16,19 @@ TEST(ByteFinder, FindsEachByteAtEachPlaceAndNoOther) {
       std::string others;
       for (unsigned other = 1; other < 256; ++other) others += static_cast<char>(byte + other);
       ASSERT_EQ(finder.find(others), others.size());
-      for (std::size_t at = 0; at < 70; ++at) {
+      for (std::size_t at = 0; at < 200; ++at) {
         std::string text = others.substr(0, at + 1 + byte % 40);
         text[at] = text.back() = static_cast<char>(byte);
         ASSERT_EQ(finder.find(text), at) << name_of(set) << ", byte " << byte;
       }
     }
   }
+}
+
+TEST(CountByte, CountsAtEveryLength) {
+  std::string text;
+  for (std::size_t lines = 0; lines < 100; ++lines, text += "\xFF\na")
+    ASSERT_EQ(count_byte(text, '\n'), lines);
 }
 
 }  // namespace escpipe::simd
