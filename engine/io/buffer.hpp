@@ -21,7 +21,7 @@ class Buffer {
     return *this;
   }
 
-  std::string_view view() const { return {data_.get(), size_}; }
+  std::string_view view() const { return {start(), size_}; }
   std::size_t size() const { return size_; }
   std::size_t capacity() const { return capacity_; }
   bool empty() const { return size_ == 0; }
@@ -29,7 +29,7 @@ class Buffer {
   /// Room for `size` more bytes. `commit` says how many of them were filled.
   std::span<char> room(std::size_t size) {
     if (capacity_ - size_ < size) grow(std::max(size_ + size, 2 * capacity_));
-    return {data_.get() + size_, size};
+    return {start() + size_, size};
   }
   void commit(std::size_t size) { size_ += size; }
 
@@ -40,9 +40,15 @@ class Buffer {
   void clear() { size_ = 0; }
 
  private:
+  /// Large allocations begin 16 bytes into a page. On AMD's Zen 3, `read` is four times slower if
+  /// its target lies 1 to 31 bytes further into a page than its source, which begins one.
+  static constexpr std::size_t lead = 64;
+
+  char* start() const { return data_ ? data_.get() + lead : nullptr; }
+
   void grow(std::size_t capacity) {
-    auto larger = std::make_unique_for_overwrite<char[]>(capacity);
-    view().copy(larger.get(), size_);
+    auto larger = std::make_unique_for_overwrite<char[]>(lead + capacity);
+    view().copy(larger.get() + lead, size_);
     data_ = std::move(larger);
     capacity_ = capacity;
   }
