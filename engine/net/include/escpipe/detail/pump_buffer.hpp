@@ -23,10 +23,13 @@ class ESCPIPE_EXPORT PumpBuffer {
   PumpBuffer& operator=(const PumpBuffer&) = delete;
   ~PumpBuffer();
 
-  std::span<char> input() const noexcept { return {bytes_.get(), size_ / 2}; }
+  std::span<char> input() const noexcept { return {bytes_.get() + lead, size_ / 2 - lead}; }
   std::span<char> output() const noexcept { return {bytes_.get() + size_ / 2, size_ / 2}; }
 
  private:
+  /// Keeps reads off the start of a page, which is slow on some processors: see io::Buffer.
+  static constexpr std::size_t lead = 64;
+
   std::unique_ptr<char[]> bytes_;
   std::size_t size_ = large_size;
 };
