@@ -71,7 +71,7 @@ class ESCPIPE_EXPORT Pipeline final : public Filter {
   std::size_t size() const noexcept;
   StageStats stats(std::size_t stage) const noexcept;
 
-  /// For people: "url-decode: byte 9: '%' is not followed by two hex digits".
+  /// For people: "url-decode: byte 9: malformed escape: '%' without two hex digits".
   std::string describe(const Error& error) const;
 
  private:
