@@ -7,11 +7,11 @@ from entrants import MEMCPY
 from events import Event
 from runner import Runner
 
-ROUNDS = 7
+ROUNDS = 25
 # A turn repeats its call for this long, so that the caches are the entrant's own.
 TURN_SECONDS = 0.02
 # An entrant that has had this long, and two turns, sits out the other rounds.
-ENOUGH_SECONDS = 0.6
+ENOUGH_SECONDS = 0.9
 
 INVERSES = {"url-encode": "url-decode:plus", "html-encode": "html-decode"}
 
