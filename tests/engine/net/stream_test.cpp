@@ -279,10 +279,10 @@ TEST_F(PumpTest, AnyPacketsThroughFilteredStreamsGiveTheWholeAnswer) {
 TEST(PumpBuffer, OnlyAFewAreLargeAtOnce) {
   using detail::PumpBuffer;
   std::deque<PumpBuffer> lent(PumpBuffer::max_large_buffers);
-  EXPECT_EQ(lent.back().input().size(), PumpBuffer::large_size / 2);
-  EXPECT_EQ(PumpBuffer().input().size(), PumpBuffer::small_size / 2);
+  EXPECT_EQ(lent.back().output().size(), PumpBuffer::large_size / 2);
+  EXPECT_EQ(PumpBuffer().output().size(), PumpBuffer::small_size / 2);
   lent.pop_front();
-  EXPECT_EQ(PumpBuffer().input().size(), PumpBuffer::large_size / 2);
+  EXPECT_EQ(PumpBuffer().output().size(), PumpBuffer::large_size / 2);
 }
 
 }  // namespace
