@@ -2,5 +2,9 @@ add_executable(example_stream stream.c)
 add_executable(example_custom_filter custom_filter.cpp)
 target_link_libraries(example_stream PRIVATE escpipe::shared)
 target_link_libraries(example_custom_filter PRIVATE escpipe::escpipe)
+if(ESCPIPE_SANITIZE)
+  # The library then needs the sanitizers' C++ run time, which the C driver leaves out.
+  set_target_properties(example_stream PROPERTIES LINKER_LANGUAGE CXX)
+endif()
 
 add_subdirectory(proxy)
