@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""How often url-decode:charset=auto is right on Japanese phrases with no hint. Fails below 99.5%."""
+"""How often url-decode:charset=auto is right on unhinted Japanese phrases. Fails below 99.5%."""
 
 import random
 import re
