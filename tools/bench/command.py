@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """The whole command: its speed beside cat and igzip, its threads, and its memory."""
 
 import gzip

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Races the nginx module against one sub_filter under wrk, and weighs a stalled reader."""
 
 import re

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Races the relay of `escpipe serve` against socat, and weighs 5,000 connections."""
 
 import contextlib
