@@ -9,6 +9,6 @@ foreach(source ${targets})
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz_${name} PRIVATE escpipe
-                        escpipe_records escpipe_payload
+                        escpipe_records escpipe_archive
                         escpipe_net)
 endforeach()

@@ -10,8 +10,8 @@
 #include <escpipe/escpipe.hpp>
 
 #include "engine/io/memory.hpp"
-#include "engine/records/warc/archive.hpp"
-#include "filters/payload/text_codec.hpp"
+#include "tools/archive/archive.hpp"
+#include "tools/archive/text_codec.hpp"
 
 namespace escpipe::fuzz {
 

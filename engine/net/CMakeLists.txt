@@ -7,3 +7,4 @@ add_library(escpipe_net STATIC address.cpp net_error.cpp pump_buffer.cpp server.
 add_library(escpipe::net ALIAS escpipe_net)
 target_include_directories(escpipe_net PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(escpipe_net PUBLIC escpipe Boost::headers Threads::Threads)
+escpipe_install_libraries(escpipe-net escpipe_net)

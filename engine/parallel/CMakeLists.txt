@@ -4,3 +4,4 @@ add_library(escpipe_parallel STATIC
             block_output.cpp block_reader.cpp blocks.cpp ordered_writer.cpp range_reader.cpp
             stage_totals.cpp stream.cpp threads.cpp)
 target_link_libraries(escpipe_parallel PUBLIC escpipe_io Threads::Threads)
+escpipe_install_libraries(escpipe-records escpipe_parallel)

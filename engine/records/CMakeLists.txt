@@ -1,6 +1,5 @@
 # escpipe::records: the record formats.
 
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(simdjson CONFIG REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -9,4 +8,5 @@ add_library(escpipe::records ALIAS escpipe_records)
 target_include_directories(escpipe_records PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(escpipe_records
                       PUBLIC escpipe escpipe_io
-                      PRIVATE escpipe_parallel hwy::hwy OpenSSL::Crypto simdjson::simdjson)
+                      PRIVATE escpipe_parallel hwy::hwy simdjson::simdjson)
+escpipe_install_libraries(escpipe-records escpipe_records)

@@ -3,7 +3,7 @@
 #include "filters/catalogue/option_reader.hpp"
 #include "filters/html/html_decoder.hpp"
 #include "filters/html/html_encoder.hpp"
-#include "filters/html/markup.hpp"
+#include "filters/page/markup.hpp"
 
 namespace escpipe {
 namespace {

@@ -14,7 +14,7 @@ set_target_properties(escpipe_cli PROPERTIES OUTPUT_NAME escpipe)
 target_link_libraries(escpipe_cli PRIVATE
                       escpipe_options escpipe_parallel Boost::program_options fmt::fmt
                       $<TARGET_NAME_IF_EXISTS:escpipe_records>
-                      $<TARGET_NAME_IF_EXISTS:escpipe_payload>
+                      $<TARGET_NAME_IF_EXISTS:escpipe_archive>
                       $<TARGET_NAME_IF_EXISTS:escpipe_net>)
 
 add_subdirectory(manual)

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "engine/core/wording.hpp"
-#include "engine/records/warc/archive.hpp"
-#include "filters/payload/text_codec.hpp"
+#include "tools/archive/archive.hpp"
+#include "tools/archive/text_codec.hpp"
 #include "tools/cli/bad_records.hpp"
 
 namespace escpipe::cli {

@@ -1,4 +1,4 @@
-"""Memory does not grow with the input. tools/bench/command.py shows it at full size."""
+"""Memory does not grow with the input. tools/dev/bench/command.py shows it at full size."""
 
 import gzip
 import threading

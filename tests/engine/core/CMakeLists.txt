@@ -1,2 +1,1 @@
-escpipe_test(core SOURCES pipeline_test.cpp pipeline_string_test.cpp ../simd/byte_finder_test.cpp
-             ../../tools/c-api/escpipe_test.cpp)
+escpipe_test(core SOURCES pipeline_test.cpp pipeline_string_test.cpp ../simd/byte_finder_test.cpp)

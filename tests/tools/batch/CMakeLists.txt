@@ -1,1 +1,0 @@
-escpipe_test(batch SOURCES batch_test.cpp)

@@ -1,0 +1,115 @@
+#include "tools/archive/digest.hpp"
+
+#include <openssl/err.h>
+#include <openssl/evp.h>
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <stdexcept>
+
+#include "engine/core/ascii.hpp"
+
+namespace escpipe::warc {
+namespace {
+
+/// Those of RFC 4648. Where the digits fit several, the first is taken.
+constexpr std::array<std::string_view, 6> alphabets{
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567",
+    "abcdefghijklmnopqrstuvwxyz234567",
+    "0123456789abcdef",
+    "0123456789ABCDEF",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_",
+};
+
+int bits_per_digit(std::string_view alphabet) { return std::countr_zero(alphabet.size()); }
+
+/// Cuts the bits of `values`, `from` in each, into values of `to`. Zeros fill the last.
+std::string regroup(std::string_view values, int from, int to) {
+  std::string result;
+  unsigned bits = 0;
+  int count = 0;
+  const auto put = [&](unsigned value) { result += static_cast<char>(value & ((1U << to) - 1)); };
+  for (const char value : values) {
+    bits = bits << from | static_cast<std::uint8_t>(value);
+    for (count += from; count >= to; count -= to) put(bits >> (count - to));
+  }
+  if (count > 0) put(bits << (to - count));
+  return result;
+}
+
+}  // namespace
+
+std::optional<Digest> Digest::parse(std::string_view labelled) {
+  const std::size_t colon = labelled.rfind(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  // Some crawlers write "urn:sha1:".
+  std::string_view name = labelled.substr(0, colon);
+  name.remove_prefix(name.rfind(':') + 1);
+
+  Digest digest;
+  digest.algorithm_ = {EVP_MD_fetch(nullptr, std::string(name).c_str(), nullptr), EVP_MD_free};
+  if (!digest.algorithm_ || EVP_MD_get_size(digest.algorithm_.get()) <= 0) {
+    ERR_clear_error();
+    return std::nullopt;
+  }
+  const std::string_view value = ascii::trim(labelled.substr(colon + 1));
+  digest.label_ = labelled.substr(0, labelled.size() - value.size());
+  digest.digits_ = value.substr(0, value.find('='));
+  digest.padded_ = digest.digits_.size() < value.size();
+  digest.guess_alphabet();
+  return digest;
+}
+
+void Digest::guess_alphabet() {
+  const int bits = 8 * EVP_MD_get_size(algorithm_.get());
+  for (const std::string_view alphabet : alphabets) {
+    const int width = bits_per_digit(alphabet);
+    if (std::ssize(digits_) == (bits + width - 1) / width &&
+        digits_.find_first_not_of(alphabet) == std::string_view::npos) {
+      alphabet_ = alphabet;
+      return;
+    }
+  }
+}
+
+std::string Digest::identity() const {
+  std::string values(digits_);
+  if (!alphabet_.empty()) {
+    for (char& digit : values) digit = static_cast<char>(alphabet_.find(digit));
+    values = regroup(values, bits_per_digit(alphabet_), 8);
+    values.resize(static_cast<std::size_t>(EVP_MD_get_size(algorithm_.get())));
+  }
+  return EVP_MD_get0_name(algorithm_.get()) + (':' + values);
+}
+
+std::string Digest::compute(std::initializer_list<std::string_view> parts) const {
+  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(),
+                                                                        EVP_MD_CTX_free);
+  bool good = context && EVP_DigestInit_ex(context.get(), algorithm_.get(), nullptr) == 1;
+  for (const std::string_view part : parts) {
+    good = good && EVP_DigestUpdate(context.get(), part.data(), part.size()) == 1;
+  }
+  std::array<unsigned char, EVP_MAX_MD_SIZE> raw{};
+  unsigned size = 0;
+  if (!good || EVP_DigestFinal_ex(context.get(), raw.data(), &size) != 1) {
+    throw std::runtime_error("libcrypto could not compute a digest");
+  }
+  return {raw.begin(), raw.begin() + size};
+}
+
+std::string Digest::spell(std::string_view raw) const {
+  // The old value may be in no alphabet at all. The standard's examples are in base 32.
+  const std::string_view alphabet = alphabet_.empty() ? alphabets.front() : alphabet_;
+  const int width = bits_per_digit(alphabet);
+  std::string digits = regroup(raw, 8, width);
+  for (char& digit : digits) digit = alphabet[static_cast<std::uint8_t>(digit)];
+  const auto group = static_cast<std::size_t>(std::lcm(8, width) / width);
+  while (padded_ && digits.size() % group != 0) digits += '=';
+  return std::string(label_) + digits;
+}
+
+}  // namespace escpipe::warc

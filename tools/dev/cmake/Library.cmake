@@ -1,0 +1,35 @@
+# libescpipe: the core, the codecs and the C ABI, compiled once for the static and the shared form.
+
+find_package(hwy 1.0 CONFIG REQUIRED)
+
+set(ESCPIPE_PUBLIC_INCLUDES
+    ${PROJECT_SOURCE_DIR}/engine/core/include
+    ${PROJECT_SOURCE_DIR}/filters/catalogue/include
+    ${PROJECT_SOURCE_DIR}/tools/bindings/c/include)
+
+file(GLOB sources CONFIGURE_DEPENDS
+     engine/core/*.cpp engine/simd/*.cpp filters/*/*.cpp tools/bindings/c/*.cpp)
+add_library(escpipe_objects OBJECT ${sources})
+target_include_directories(escpipe_objects PRIVATE ${ESCPIPE_PUBLIC_INCLUDES})
+target_compile_definitions(escpipe_objects PRIVATE ESCPIPE_VERSION="${PROJECT_VERSION}")
+# The loops that gain from vectors are written with them. On the short ones g++'s own attempts only
+# add set-up, and loads that stall on the scalar stores before them.
+target_compile_options(escpipe_objects PRIVATE -fno-semantic-interposition
+                       $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
+target_link_libraries(escpipe_objects PRIVATE hwy::hwy)
+
+add_library(escpipe STATIC $<TARGET_OBJECTS:escpipe_objects>)
+add_library(escpipe_shared SHARED $<TARGET_OBJECTS:escpipe_objects>)
+add_library(escpipe::escpipe ALIAS escpipe)
+add_library(escpipe::shared ALIAS escpipe_shared)
+foreach(library escpipe escpipe_shared)
+  target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${ESCPIPE_PUBLIC_INCLUDES}>")
+  target_compile_features(${library} PUBLIC cxx_std_20)
+  target_link_libraries(${library} PRIVATE hwy::hwy)
+endforeach()
+
+set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
+target_link_options(escpipe_shared PRIVATE "LINKER:--version-script=${exports}")
+set_target_properties(escpipe_shared PROPERTIES OUTPUT_NAME escpipe
+                      VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${exports})
+target_link_options(escpipe_shared PRIVATE LINKER:-Bsymbolic-functions)

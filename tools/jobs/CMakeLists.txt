@@ -1,0 +1,1 @@
+# escpipe::jobs: the library behind the command.
