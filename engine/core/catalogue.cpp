@@ -17,6 +17,16 @@ FilterType::Passes make_passes(const ParsedStage& stage, const Constraints& cons
   }
 }
 
+/// Updates what is known of a text for its having passed a filter.
+void pass_through(const Traits& filter, Constraints& text) {
+  if (filter.output_charset.empty()) {
+    text.input_is_utf8 &= filter.preserves_utf8;
+  } else {
+    text.charset = filter.output_charset;
+    text.input_is_utf8 = filter.output_charset == utf8_name;
+  }
+}
+
 }  // namespace
 
 void Catalogue::add(FilterType type) {
@@ -32,16 +42,16 @@ Pipeline Catalogue::build(std::string_view pipeline, const Constraints& constrai
   const auto escapes_any_byte = [](const ParsedStage& s) { return s.type->escapes_any_byte; };
 
   std::vector<Stage> stages;
-  bool input_is_utf8 = constraints.input_is_utf8;
+  Constraints known = constraints;
+  if (known.input_is_utf8) known.charset = utf8_name;
   for (auto stage = parsed.begin(); stage != parsed.end(); ++stage) {
-    Constraints own = constraints;
-    own.input_is_utf8 = input_is_utf8;
+    Constraints own = known;
     if (std::any_of(stage + 1, parsed.end(), escapes_any_byte)) {
       own.keep = {};
-      own.output_must_be_utf8 = false;
+      own.output_must_be_utf8 = own.keep_noncharacters = false;
     }
     for (std::unique_ptr<Filter>& pass : make_passes(*stage, own)) {
-      input_is_utf8 &= pass->traits().preserves_utf8;
+      pass_through(pass->traits(), known);
       stages.push_back({stage->type->name, std::move(pass)});
     }
   }

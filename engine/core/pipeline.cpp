@@ -5,6 +5,10 @@
 
 namespace escpipe {
 
+// Defined here so that the types have one identity, that of the library.
+UsageError::~UsageError() = default;
+DataError::~DataError() = default;
+
 struct Pipeline::Slot {
   Stage stage;
   /// Where every stage but the last writes.
@@ -37,9 +41,17 @@ Pipeline::Pipeline(std::vector<Stage> stages, std::size_t link_size) : link_size
   if (link_size == 0) throw UsageError("the buffer between stages needs at least one byte");
   slots_.reserve(stages.size());
   for (Stage& stage : stages) {
-    if (!slots_.empty()) slots_.back().link = std::make_unique_for_overwrite<char[]>(link_size);
-    slots_.push_back({std::move(stage)});
+    if (auto* const nested = dynamic_cast<Pipeline*>(stage.filter.get())) {
+      for (Slot& slot : nested->slots_) append(std::move(slot.stage));
+    } else {
+      append(std::move(stage));
+    }
   }
+}
+
+void Pipeline::append(Stage stage) {
+  if (!slots_.empty()) slots_.back().link = std::make_unique_for_overwrite<char[]>(link_size_);
+  slots_.push_back({std::move(stage)});
 }
 
 Pipeline::Pipeline(Pipeline&&) noexcept = default;
@@ -122,6 +134,7 @@ Traits Pipeline::traits() const noexcept {
     all.triggers = all.triggers | stage.triggers;
     all.resets_at_line_feed &= stage.resets_at_line_feed && line_feed_arrives;
     all.preserves_utf8 &= stage.preserves_utf8;
+    if (!stage.output_charset.empty()) all.output_charset = stage.output_charset;
     line_feed_arrives &= !stage.triggers.contains('\n');
   }
   return all;

@@ -1,19 +1,26 @@
 #include <escpipe/escpipe.hpp>
 
-#include "filters/catalogue/filter_types.hpp"
-
 namespace escpipe {
 
-const Catalogue& builtin_catalogue() {
-  static const Catalogue builtin = [] {
-    Catalogue catalogue;
-    catalogue.add(url_decode_type());
-    catalogue.add(url_encode_type());
-    catalogue.add(html_decode_type());
-    catalogue.add(html_encode_type());
-    catalogue.add(transcode_type());
-    return catalogue;
-  }();
+// Each filter is described by a function of namespace escpipe, beside its machine. This declares
+// that function where it calls it, so that a filter needs no header.
+#define ADD_FILTER(describe)    \
+  extern FilterType describe(); \
+  catalogue.add(describe())
+
+// Not in an unnamed namespace, to which those declarations would then belong.
+static Catalogue list_filters() {
+  Catalogue catalogue;
+  ADD_FILTER(url_decode_type);
+  ADD_FILTER(url_encode_type);
+  ADD_FILTER(html_decode_type);
+  ADD_FILTER(html_encode_type);
+  ADD_FILTER(transcode_type);
+  return catalogue;
+}
+
+const Catalogue& ESCPIPE_ABI::builtin_catalogue() {
+  static const Catalogue builtin = list_filters();
   return builtin;
 }
 

@@ -11,11 +11,4 @@ FilterType html_decode_type();
 FilterType html_encode_type();
 FilterType transcode_type();
 
-/// What `make` returns for a filter of one pass.
-inline FilterType::Passes one_pass(std::unique_ptr<Filter> filter) {
-  FilterType::Passes passes;
-  passes.push_back(std::move(filter));
-  return passes;
-}
-
 }  // namespace escpipe

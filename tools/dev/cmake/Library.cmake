@@ -1,4 +1,4 @@
-# libescpipe: the core, the codecs and the C ABI, compiled once for the static and the shared form.
+# libescpipe: the core, the codecs and the C ABI, in a static and a shared form.
 
 find_package(hwy 1.0 CONFIG REQUIRED)
 
@@ -9,22 +9,23 @@ set(ESCPIPE_PUBLIC_INCLUDES
 
 file(GLOB sources CONFIGURE_DEPENDS
      engine/core/*.cpp engine/simd/*.cpp filters/*/*.cpp tools/bindings/c/*.cpp)
+# Only the files that define the public interface differ between the forms. The rest compile once.
+file(GLOB interface CONFIGURE_DEPENDS engine/core/catalogue.cpp engine/core/pipeline.cpp
+     filters/catalogue/builtin_catalogue.cpp tools/bindings/c/*.cpp)
+list(REMOVE_ITEM sources ${interface})
 add_library(escpipe_objects OBJECT ${sources})
-target_include_directories(escpipe_objects PRIVATE ${ESCPIPE_PUBLIC_INCLUDES})
-target_compile_definitions(escpipe_objects PRIVATE ESCPIPE_VERSION="${PROJECT_VERSION}")
-# The loops that gain from vectors are written with them. On the short ones g++'s own attempts only
-# add set-up, and loads that stall on the scalar stores before them.
-target_compile_options(escpipe_objects PRIVATE -fno-semantic-interposition
-                       $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
-target_link_libraries(escpipe_objects PRIVATE hwy::hwy)
-
-add_library(escpipe STATIC $<TARGET_OBJECTS:escpipe_objects>)
-add_library(escpipe_shared SHARED $<TARGET_OBJECTS:escpipe_objects>)
+add_library(escpipe STATIC ${interface} $<TARGET_OBJECTS:escpipe_objects>)
+add_library(escpipe_shared SHARED ${interface} $<TARGET_OBJECTS:escpipe_objects>)
+target_compile_definitions(escpipe_shared PRIVATE ESCPIPE_BUILDING_SHARED)
 add_library(escpipe::escpipe ALIAS escpipe)
 add_library(escpipe::shared ALIAS escpipe_shared)
-foreach(library escpipe escpipe_shared)
+foreach(library escpipe_objects escpipe escpipe_shared)
   target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${ESCPIPE_PUBLIC_INCLUDES}>")
   target_compile_features(${library} PUBLIC cxx_std_20)
+  # The loops that gain from vectors are written with them. On the short ones g++'s own attempts
+  # only add set-up, and loads that stall on the scalar stores before them.
+  target_compile_options(${library} PRIVATE -fno-semantic-interposition
+                         $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
   target_link_libraries(${library} PRIVATE hwy::hwy)
 endforeach()
 

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <string_view>
 
-namespace escpipe {
+#include <escpipe/export.h>
+
+namespace escpipe::inline ESCPIPE_ABI {
 
 /// A set of byte values.
 class ByteSet {
@@ -41,4 +43,4 @@ class ByteSet {
   std::array<std::uint64_t, 4> words_{};
 };
 
-}  // namespace escpipe
+}  // namespace escpipe::inline ESCPIPE_ABI

@@ -7,24 +7,36 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <escpipe/byte_set.hpp>
 #include <escpipe/filter.hpp>
 #include <escpipe/pipeline.hpp>
 
-namespace escpipe {
+namespace escpipe::inline ESCPIPE_ABI {
 
-/// What the place where a pipeline runs, such as a field of a record, asks of its filters.
+/// What a transport, such as HTTP's Content-Type, says that a text is.
+enum class ServedAs { unknown, html, xml, plain_text };
+
+/// What the place where a pipeline runs, such as a field of a record, knows of the input and asks
+/// of the filters. Each stage is told what the stages before it have made of that input.
 struct Constraints {
   /// ASCII characters that decoders leave encoded.
   ByteSet keep;
-  /// The input is known to be UTF-8, so a charset applies to escapes and ASCII alone.
+  /// The input is known to be UTF-8: by its format, or since a host or an earlier stage has
+  /// converted it. It is never converted again, so a charset applies to escapes and ASCII alone.
   bool input_is_utf8 = false;
   /// Escapes that would make invalid UTF-8 stay as they are written.
   bool output_must_be_utf8 = false;
   /// Each stream is one value, whatever line ends it has.
   bool whole_values = false;
+  /// The label of the charset that the input is said to be in, which may be unknown or false. With
+  /// `input_is_utf8`, filters are given `utf8_name` here. It is not used after `build` returns.
+  std::string_view charset{};
+  ServedAs served_as = ServedAs::unknown;
+  /// Decoders leave U+FFFE and U+FFFF encoded, as XML cannot hold them.
+  bool keep_noncharacters = false;
 };
 
 /// Makes one more pipeline of a kind, for a thread, a connection or a record format.
@@ -55,6 +67,13 @@ struct FilterType {
   bool escapes_any_byte = false;
 };
 
+/// What `make` returns for a filter of one pass.
+inline FilterType::Passes one_pass(std::unique_ptr<Filter> filter) {
+  FilterType::Passes passes;
+  passes.push_back(std::move(filter));
+  return passes;
+}
+
 /// The filters that pipeline strings can name.
 class ESCPIPE_EXPORT Catalogue {
  public:
@@ -72,4 +91,4 @@ class ESCPIPE_EXPORT Catalogue {
   std::vector<FilterType> types_;
 };
 
-}  // namespace escpipe
+}  // namespace escpipe::inline ESCPIPE_ABI

@@ -5,11 +5,10 @@
 #include <span>
 #include <string_view>
 
+#include <escpipe/export.h>
 #include <escpipe/byte_set.hpp>
 
-#define ESCPIPE_EXPORT __attribute__((visibility("default")))
-
-namespace escpipe {
+namespace escpipe::inline ESCPIPE_ABI {
 
 /// Why `Filter::step` returned.
 enum class Status {
@@ -52,6 +51,9 @@ struct Error {
   std::size_t stage = 0;
 };
 
+/// The Encoding Standard's name for it, as `Traits::output_charset` spells it.
+inline constexpr std::string_view utf8_name = "UTF-8";
+
 /// What a filter promises, so that its caller can take short cuts. The defaults promise nothing.
 struct Traits {
   /// Input that has none of these bytes comes out unchanged.
@@ -60,6 +62,10 @@ struct Traits {
   bool resets_at_line_feed = false;
   /// Valid UTF-8 in gives valid UTF-8 out.
   bool preserves_utf8 = false;
+  /// The charset that it writes, by the Encoding Standard's name ("Shift_JIS"), in static storage.
+  /// Empty if it converts nothing, so that text stays in the charset that it came in. A pipeline's
+  /// is that of its last stage to have one.
+  std::string_view output_charset{};
 };
 
 /// A resumable transformation of a byte stream. One thread at a time may use a filter.
@@ -87,4 +93,4 @@ class ESCPIPE_EXPORT Filter {
   virtual Traits traits() const noexcept { return {}; }
 };
 
-}  // namespace escpipe
+}  // namespace escpipe::inline ESCPIPE_ABI

@@ -11,12 +11,13 @@
 
 #include <escpipe/filter.hpp>
 
-namespace escpipe {
+namespace escpipe::inline ESCPIPE_ABI {
 
 /// A pipeline string, option or argument is wrong. The message names the word.
 class ESCPIPE_EXPORT UsageError : public std::invalid_argument {
  public:
   using std::invalid_argument::invalid_argument;
+  ~UsageError() override;
 };
 
 /// A filter rejected its input.
@@ -24,6 +25,7 @@ class ESCPIPE_EXPORT DataError : public std::runtime_error {
  public:
   DataError(const Error& error, const std::string& message)
       : std::runtime_error(message), error_(error) {}
+  ~DataError() override;
   const Error& error() const noexcept { return error_; }
 
  private:
@@ -51,6 +53,7 @@ class ESCPIPE_EXPORT Pipeline final : public Filter {
   static constexpr std::size_t default_link_size = 16 * 1024;
 
   /// Throws `UsageError` unless there are 1 to `max_stages` stages and `link_size` is positive.
+  /// A stage that is itself a pipeline is replaced by its stages, so that errors can name them.
   explicit Pipeline(std::vector<Stage> stages, std::size_t link_size = default_link_size);
   Pipeline(Pipeline&&) noexcept;
   Pipeline& operator=(Pipeline&&) noexcept;
@@ -77,10 +80,11 @@ class ESCPIPE_EXPORT Pipeline final : public Filter {
  private:
   struct Slot;
 
+  void append(Stage stage);
   Step step_chain(std::string_view in, std::span<char> out, bool last) noexcept;
 
   std::vector<Slot> slots_;
   std::size_t link_size_;
 };
 
-}  // namespace escpipe
+}  // namespace escpipe::inline ESCPIPE_ABI

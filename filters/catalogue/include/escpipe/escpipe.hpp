@@ -8,7 +8,7 @@
 #include <escpipe/filter.hpp>
 #include <escpipe/pipeline.hpp>
 
-namespace escpipe {
+namespace escpipe::inline ESCPIPE_ABI {
 
 /// escpipe's own filters. Copy it to add yours.
 ESCPIPE_EXPORT const Catalogue& builtin_catalogue();
@@ -19,4 +19,4 @@ inline Pipeline make_pipeline(std::string_view pipeline, const Constraints& cons
   return builtin_catalogue().build(pipeline, constraints, link_size);
 }
 
-}  // namespace escpipe
+}  // namespace escpipe::inline ESCPIPE_ABI
