@@ -73,7 +73,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   static void send_at_once(Socket& socket) {
     ErrorCode not_tcp;
-    not_tcp = socket.set_option(asio::ip::tcp::no_delay(true), not_tcp);
+    socket.set_option(asio::ip::tcp::no_delay(true), not_tcp);
   }
 
   void connect() {
@@ -122,7 +122,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     options().log(name_ + ": " + cause);
     for (Peer* peer : {&client_, &upstream_}) {
       ErrorCode ignored;
-      ignored = peer->socket.close(ignored);
+      peer->socket.close(ignored);
     }
   }
 

@@ -77,9 +77,7 @@ class Direction {
         });
   }
 
-  ErrorCode shutdown(Socket::shutdown_type type, ErrorCode& error) {
-    return sink().shutdown(type, error);
-  }
+  void shutdown(Socket::shutdown_type type, ErrorCode& error) { sink().shutdown(type, error); }
 
  private:
   Socket& source() { return begin_on(from_, false); }

@@ -62,7 +62,8 @@ class Listener {
     if (!std::filesystem::is_socket(std::filesystem::symlink_status(path, ignored))) return;
     Socket probe(acceptor_.get_executor());
     ErrorCode error;
-    if (probe.connect(endpoint, error) == asio::error::connection_refused) ::unlink(path.c_str());
+    probe.connect(endpoint, error);
+    if (error == asio::error::connection_refused) ::unlink(path.c_str());
   }
 
   Acceptor acceptor_;

@@ -276,6 +276,12 @@ TEST_F(PumpTest, AnyPacketsThroughFilteredStreamsGiveTheWholeAnswer) {
   EXPECT_FALSE(await(outcome));
 }
 
+TEST_F(Sockets, TheLowestLayerIsTheSocket) {
+  FilteredStream stream(near, unchanged());
+  EXPECT_EQ(&stream.lowest_layer(), &near.lowest_layer());
+  EXPECT_EQ(&std::as_const(stream).lowest_layer(), &near.lowest_layer());
+}
+
 TEST(PumpBuffer, OnlyAFewAreLargeAtOnce) {
   using detail::PumpBuffer;
   std::deque<PumpBuffer> lent(PumpBuffer::max_large_buffers);

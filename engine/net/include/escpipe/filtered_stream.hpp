@@ -37,6 +37,9 @@ class FilteredStream {
   executor_type get_executor() noexcept { return next_.get_executor(); }
   next_layer_type& next_layer() noexcept { return next_; }
   const next_layer_type& next_layer() const noexcept { return next_; }
+  /// What `ssl::stream` asks of the stream beneath it.
+  auto& lowest_layer() noexcept { return next_.lowest_layer(); }
+  const auto& lowest_layer() const noexcept { return next_.lowest_layer(); }
   const Pipeline& read_filter() const noexcept { return read_filter_; }
   const Pipeline& write_filter() const noexcept { return write_filter_; }
 

@@ -35,7 +35,7 @@ bool is_cancelled(Operation& self) {
 template <class Stream>
 void half_close(Stream& stream, ErrorCode& error) {
   if constexpr (requires { stream.shutdown(asio::socket_base::shutdown_send, error); }) {
-    error = stream.shutdown(asio::socket_base::shutdown_send, error);
+    stream.shutdown(asio::socket_base::shutdown_send, error);
   } else if constexpr (requires { stream.socket(); }) {
     half_close(stream.socket(), error);
   }
