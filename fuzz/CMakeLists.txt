@@ -1,5 +1,5 @@
 # Each NAME.cpp here is one libFuzzer target, built as fuzz/NAME. Its dictionary is NAME.dict,
-# or else default.dict.
+# or else default.dict, and its seed corpus is seeds/NAME.
 
 file(GLOB targets CONFIGURE_DEPENDS *.cpp)
 foreach(source ${targets})
@@ -8,7 +8,5 @@ foreach(source ${targets})
   set_target_properties(fuzz_${name} PROPERTIES OUTPUT_NAME ${name}
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
-  target_link_libraries(fuzz_${name} PRIVATE escpipe
-                        escpipe_records escpipe_archive
-                        escpipe_net)
+  target_link_libraries(fuzz_${name} PRIVATE escpipe_archive escpipe_net)
 endforeach()
