@@ -1,7 +1,14 @@
-add_library(escpipe_io STATIC compression.cpp file.cpp gzip.cpp output_file.cpp sources.cpp zstd.cpp)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(escpipe_io STATIC
+            bzip2.cpp compression.cpp file.cpp gzip.cpp output_file.cpp sources.cpp xz.cpp zstd.cpp
+            system_linux.cpp)
 target_include_directories(escpipe_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
-target_link_libraries(escpipe_io PUBLIC escpipe)
+target_link_libraries(escpipe_io PUBLIC escpipe Threads::Threads PRIVATE fmt::fmt)
 escpipe_link_system_library(escpipe_io isal isa-l/igzip_lib.h)
 escpipe_link_system_library(escpipe_io zstd zstd.h)
+escpipe_link_system_library(escpipe_io lzma lzma.h)
+escpipe_link_system_library(escpipe_io bz2 bzlib.h)
 escpipe_install_libraries(escpipe-records escpipe_io)

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 #include <memory>
+#include <new>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 namespace escpipe::io {
@@ -39,6 +42,13 @@ class Buffer {
 
   void clear() { size_ = 0; }
 
+  /// Drops all but the last `size` bytes.
+  void keep_last(std::size_t size) {
+    if (size >= size_) return;
+    std::copy(start() + size_ - size, start() + size_, start());
+    size_ = size;
+  }
+
  private:
   /// Large allocations begin 16 bytes into a page. On AMD's Zen 3, `read` is four times slower if
   /// its target lies 1 to 31 bytes further into a page than its source, which begins one.
@@ -46,14 +56,20 @@ class Buffer {
 
   char* start() const { return data_ ? data_.get() + lead : nullptr; }
 
+  // realloc moves a large buffer's pages instead of copying them, so it is never held twice.
   void grow(std::size_t capacity) {
-    auto larger = std::make_unique_for_overwrite<char[]>(lead + capacity);
-    view().copy(larger.get() + lead, size_);
-    data_ = std::move(larger);
+    void* larger = std::realloc(data_.get(), lead + capacity);
+    if (!larger) throw std::bad_alloc();
+    std::ignore = data_.release();
+    data_.reset(static_cast<char*>(larger));
     capacity_ = capacity;
   }
 
-  std::unique_ptr<char[]> data_;
+  struct Free {
+    void operator()(char* data) const { std::free(data); }
+  };
+
+  std::unique_ptr<char, Free> data_;
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
 };

@@ -1,15 +1,69 @@
 #include "engine/io/compression.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
+#include <new>
+
+#include "engine/core/ascii.hpp"
+#include "engine/io/libraries.hpp"
 
 namespace escpipe::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::array gzip_magics = {Magic{"\x1F\x8B"}};
+/// A frame, or a skippable frame.
+constexpr std::array zstd_magics = {Magic{"\x28\xB5\x2F\xFD"},
+                                    Magic{"\x50\x2A\x4D\x18", "\x5F\x2A\x4D\x18"}};
+constexpr std::array xz_magics = {Magic{"\xFD\x37zXZ\0"sv}};
+/// "BZh9" could be text, so the mark of the first block, or of an empty stream's end, counts too.
+constexpr std::array bzip2_magics = {
+    Magic{"BZh11AY&SY", "BZh91AY&SY"},
+    Magic{"BZh1\x17\x72\x45\x38\x50\x90", "BZh9\x17\x72\x45\x38\x50\x90"}};
+
+constexpr std::array<CompressionFormat, 4> formats = {{
+    {Compression::gzip, "gzip", ".gz", "member", gzip_magics, make_gzip_compressor,
+     make_gzip_decompressor},
+    {Compression::zstd, "zstd", ".zst", "frame", zstd_magics, make_zstd_compressor,
+     make_zstd_decompressor},
+    {Compression::xz, "xz", ".xz", "stream", xz_magics, make_xz_compressor, make_xz_decompressor},
+    {Compression::bzip2, "bzip2", ".bz2", "stream", bzip2_magics, make_bzip2_compressor,
+     make_bzip2_decompressor},
+}};
+
+const CompressionFormat& format_of(Compression compression) {
+  return *std::ranges::find(formats, compression, &CompressionFormat::compression);
+}
+
+}  // namespace
+
+bool Magic::allows(std::string_view bytes) const {
+  for (std::size_t i = 0; i < std::min(bytes.size(), low.size()); ++i) {
+    const std::uint8_t byte = bytes[i];
+    if (byte < std::uint8_t(low[i]) || byte > std::uint8_t(high[i])) return false;
+  }
+  return true;
+}
+
+std::span<const CompressionFormat> compression_formats() { return formats; }
+
+Compression compression_by_suffix(std::string_view path) {
+  const std::string name = ascii::to_lower(path);
+  for (const CompressionFormat& format : formats) {
+    if (name.ends_with(format.suffix)) return format.compression;
+  }
+  return Compression::none;
+}
 
 std::unique_ptr<Compressor> make_compressor(Compression compression) {
-  switch (compression) {
-    case Compression::gzip: return make_gzip_compressor();
-    case Compression::zstd: return make_zstd_compressor();
-    default: return nullptr;
-  }
+  return compression == Compression::none ? nullptr : format_of(compression).make_compressor();
+}
+
+std::unique_ptr<Decompressor> make_decompressor(Compression compression) {
+  return compression == Compression::none ? nullptr : format_of(compression).make_decompressor();
 }
 
 std::string compress(Compression compression, std::string_view in) {
@@ -19,40 +73,109 @@ std::string compress(Compression compression, std::string_view in) {
   return std::string(out.view());
 }
 
+const Decompressor::Fault Decompressor::corrupt{"data is corrupt"};
+const Decompressor::Fault Decompressor::wrong_checksum{"data is corrupt: its checksum is wrong"};
+
+Decompressor::Decompressor(Compression compression) : format_(format_of(compression)) {}
+
 Step Decompressor::step(std::string_view in, std::span<char> out, bool last) noexcept {
   Step step{.status = Status::error};
-  while (error_.kind == ErrorKind::none) {
-    if (!inside_member_ && step.consumed == in.size()) {
-      step.status = last ? Status::done : Status::need_input;
-      break;
-    }
-    if (step.produced == out.size()) {
-      step.status = Status::need_output;
-      break;
-    }
-    if (!inside_member_) member_start_ = offset_;
-    const Advance made = advance(in.substr(step.consumed), out.subspan(step.produced));
-    step.consumed += made.consumed;
-    step.produced += made.produced;
-    offset_ += made.consumed;
-    inside_member_ = !made.ends_member;
-
-    const bool starved = inside_member_ && made.consumed == 0 && made.produced == 0;
-    if (made.fault || (starved && last)) {
-      error_ = {ErrorKind::other, offset_, made.fault ? made.fault : truncated_};
-    } else if (starved) {
-      step.status = Status::need_input;
-      break;
-    }
+  try {
+    step.status = run(in, out, last, step);
+  } catch (const std::bad_alloc&) {
+    out_of_memory_ = true;
+    error_ = {ErrorKind::limit_exceeded, progress_.offset, "out of memory"};
   }
   return step;
 }
 
-void Decompressor::reset() noexcept {
-  restart();
+Status Decompressor::run(std::string_view in, std::span<char> out, bool last, Step& step) {
+  while (error_.kind == ErrorKind::none) {
+    if (!inside_member() && step.consumed == in.size()) {
+      return last ? Status::done : Status::need_input;
+    }
+    if (step.produced == out.size()) return Status::need_output;
+    if (!inside_member() && !enter_member(in.substr(step.consumed), step)) continue;
+
+    const Advance made = advance(in.substr(step.consumed), out.subspan(step.produced));
+    step.consumed += made.consumed;
+    step.produced += made.produced;
+    progress_.offset += made.consumed;
+    progress_.plain_offset += made.produced;
+    progress_.inside_member = !made.ends_member;
+
+    if (made.fault.text) {
+      fail(made.fault.kind, fmt::format("the {} {}", format_.name, made.fault.text));
+    } else if (inside_member() && made.consumed == 0 && made.produced == 0) {
+      if (!last) return Status::need_input;
+      fail(ErrorKind::other, fmt::format("the {} data is truncated", format_.name));
+    }
+  }
+  return Status::error;
+}
+
+/// Starts a member if one is at the start of `in`. Otherwise it skips some bytes, or fails.
+bool Decompressor::enter_member(std::string_view in, Step& step) {
+  const bool first = progress_.offset == 0;
+  const std::size_t skipped = progress_.searching ? distance_to_member(in)
+                              : first             ? 0
+                                                  : padding(in);
+  step.consumed += skipped;
+  progress_.offset += skipped;
+  if (skipped > 0) return false;
+
+  progress_.member_start = progress_.offset;
+  progress_.searching = false;
+  if (watcher_) watcher_(progress_.plain_offset);
+  if (!first && !may_start_member(in.substr(0, 1))) {
+    fail(ErrorKind::other, fmt::format("what follows the {0} data is not {0}", format_.name));
+    return false;
+  }
+  start_member();
+  return true;
+}
+
+std::size_t Decompressor::distance_to_member(std::string_view in) const {
+  std::size_t distance = progress_.offset == progress_.member_start ? 1 : 0;
+  while (distance < in.size() && !may_start_member(in.substr(distance))) ++distance;
+  return distance;
+}
+
+bool Decompressor::may_start_member(std::string_view bytes) const {
+  return std::ranges::any_of(format_.magics,
+                             [&](const Magic& magic) { return magic.allows(bytes); });
+}
+
+std::size_t Decompressor::padding(std::string_view in) const {
+  return std::min(in.find_first_not_of('\0'), in.size());
+}
+
+void Decompressor::fail(ErrorKind kind, std::string cause) {
+  cause_ = std::move(cause);
+  error_ = {kind, progress_.offset, cause_.c_str()};
+}
+
+IoError Decompressor::failure() const {
+  std::string message = fmt::format("byte {}: {}", error_.offset, error_.cause);
+  if (member_start() != 0 && member_start() != error_.offset) {
+    message += fmt::format(" (in the {} at byte {})", format_.member, member_start());
+  }
+  const bool damaged = error_.kind != ErrorKind::limit_exceeded;
+  return {damaged ? IoError::Kind::damaged_data : IoError::Kind::other, message};
+}
+
+void Decompressor::resume_at(std::uint64_t offset) noexcept {
   error_ = {};
-  offset_ = member_start_ = 0;
-  inside_member_ = false;
+  progress_.offset = offset;
+  progress_.inside_member = false;
+  progress_.searching = true;
+}
+
+void Decompressor::reset() noexcept {
+  start_file();
+  progress_ = {};
+  error_ = {};
+  out_of_memory_ = false;
 }
 
 Unpacked decompress(Decompressor& decompressor, std::string_view in, std::size_t limit,
@@ -69,6 +192,7 @@ Unpacked decompress(Decompressor& decompressor, std::string_view in, std::size_t
     out.resize(std::min(size + step.produced, limit));
     if (size + step.produced > limit) return Unpacked::too_large;
     if (step.status == Status::done) return Unpacked::whole;
+    if (decompressor.out_of_memory()) throw std::bad_alloc();
     if (step.status == Status::error) return Unpacked::broken;
   }
 }

@@ -1,13 +1,15 @@
-// gzip and zstd, in memory. A "member" is a gzip member or a zstd frame: files of either format
-// may hold any number in a row.
+// Compression in memory. A "member" is a gzip member, a zstd frame, or an xz or bzip2 stream: a
+// file may hold any number in a row.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <escpipe/filter.hpp>
 #include <escpipe/io.hpp>
@@ -18,65 +20,141 @@ namespace escpipe::io {
 
 class Compressor {
  public:
+  Compressor() = default;
+  Compressor(const Compressor&) = delete;
+  Compressor& operator=(const Compressor&) = delete;
   virtual ~Compressor() = default;
+
+  /// Promises that the next member will hold exactly `size` bytes, for a format that records it.
+  /// A member that is compressed in one call needs no promise.
+  virtual void announce(std::uint64_t /*size*/) {}
 
   /// Adds `in` to the current member, or starts one, and appends what is ready to `out`.
   virtual void compress(std::string_view in, bool ends_member, Buffer& out) = 0;
 };
 
-std::unique_ptr<Compressor> make_gzip_compressor();
-std::unique_ptr<Compressor> make_zstd_compressor();
+class Decompressor;
 
-/// Null for `none`.
+/// The bytes that a member starts with. Each lies between those of `low` and `high` at its place.
+struct Magic {
+  std::string_view low;
+  std::string_view high = low;
+
+  /// Whether `bytes` agree with it as far as both go.
+  bool allows(std::string_view bytes) const;
+};
+
+struct CompressionFormat {
+  Compression compression;
+  std::string_view name;
+  /// Of a file's name, with its dot.
+  std::string_view suffix;
+  /// What the format calls a member.
+  std::string_view member;
+  std::span<const Magic> magics;
+  std::unique_ptr<Compressor> (*make_compressor)();
+  std::unique_ptr<Decompressor> (*make_decompressor)();
+};
+
+/// Every compression but `none`.
+std::span<const CompressionFormat> compression_formats();
+
+/// What a file of this name is expected to hold. The suffix may be in any case.
+Compression compression_by_suffix(std::string_view path);
+
+/// Both give null for `none`.
 std::unique_ptr<Compressor> make_compressor(Compression compression);
+std::unique_ptr<Decompressor> make_decompressor(Compression compression);
 
 /// `in` as a whole file of that kind.
 std::string compress(Compression compression, std::string_view in);
 
-/// A filter from compressed bytes to plain ones. Unlike other filters, it may allocate in `step`.
+/// A filter from any number of members to their plain bytes. Unlike other filters, it may allocate
+/// in `step`.
 class Decompressor : public Filter {
  public:
+  /// Is told how many plain bytes came before a member, as that starts.
+  using MemberWatcher = std::function<void(std::uint64_t)>;
+
+  Decompressor(const Decompressor&) = delete;
+  Decompressor& operator=(const Decompressor&) = delete;
+
   Step step(std::string_view in, std::span<char> out, bool last) noexcept final;
   void reset() noexcept final;
   Error error() const noexcept final { return error_; }
 
+  /// Whether `error` is a lack of memory, and so no fault of the data.
+  bool out_of_memory() const noexcept { return out_of_memory_; }
+  /// `error` as an exception, with its offset and that of its member.
+  IoError failure() const;
+
   /// The offset of the member that is being read.
-  std::uint64_t member_start() const noexcept { return member_start_; }
+  std::uint64_t member_start() const noexcept { return progress_.member_start; }
+  void watch_members(MemberWatcher watcher) { watcher_ = std::move(watcher); }
+
+  /// After an error: takes the input again from `offset`, and looks in it for a later member.
+  void resume_at(std::uint64_t offset) noexcept;
 
  protected:
+  struct Fault {
+    /// Continues "the gzip ", or the like. Null if all is well.
+    const char* text = nullptr;
+    /// `limit_exceeded` if the data may be sound.
+    ErrorKind kind = ErrorKind::other;
+  };
+  static const Fault corrupt;
+  static const Fault wrong_checksum;
+
   struct Advance {
     std::size_t consumed = 0;
     std::size_t produced = 0;
     bool ends_member = false;
-    /// Static text, if the data is bad.
-    const char* fault = nullptr;
+    Fault fault;
   };
 
-  /// `truncated` is the cause to give when the input ends inside a member.
-  explicit Decompressor(const char* truncated) : truncated_(truncated) {}
+  explicit Decompressor(Compression compression);
 
-  bool inside_member() const { return inside_member_; }
+  bool inside_member() const { return progress_.inside_member; }
 
-  /// Does nothing only if it lacks input or room. Between members `in` is not empty.
+  /// How many bytes at the start of `in`, which follows a member, are to be ignored. By default
+  /// zeros are, since tapes and xz pad with them.
+  virtual std::size_t padding(std::string_view in) const;
+  virtual void start_file() {}
+  virtual void start_member() = 0;
+  /// Does nothing only if it lacks input or room. At a member's start, `in` is not empty.
   virtual Advance advance(std::string_view in, std::span<char> out) = 0;
-  virtual void restart() = 0;
 
  private:
-  const char* truncated_;
+  struct Progress {
+    std::uint64_t offset = 0;
+    std::uint64_t plain_offset = 0;
+    std::uint64_t member_start = 0;
+    bool inside_member = false;
+    /// After damage, until the next member is found.
+    bool searching = false;
+  };
+
+  Status run(std::string_view in, std::span<char> out, bool last, Step& step);
+  bool enter_member(std::string_view in, Step& step);
+  std::size_t distance_to_member(std::string_view in) const;
+  bool may_start_member(std::string_view bytes) const;
+  void fail(ErrorKind kind, std::string cause);
+
+  const CompressionFormat& format_;
+  MemberWatcher watcher_;
+  Progress progress_;
   Error error_;
-  std::uint64_t offset_ = 0;
-  std::uint64_t member_start_ = 0;
-  bool inside_member_ = false;
+  std::string cause_;
+  bool out_of_memory_ = false;
 };
 
 /// What is around a DEFLATE stream: RFC 1952, RFC 1950, or nothing.
 enum class Wrapper { gzip, zlib, none };
 
-/// With `gzip` it reads any number of members, and zero padding after them. With the others it
-/// ignores what follows the stream.
+/// With `gzip` it reads any number of members. With the others it ignores what follows the stream.
 std::unique_ptr<Decompressor> make_inflater(Wrapper wrapper);
 
-/// Reads any number of frames. A dictionary may come first, in a skippable frame, as in WARC files.
+/// A dictionary may come first, in a skippable frame, as in WARC files.
 std::unique_ptr<Decompressor> make_zstd_decompressor();
 
 enum class Unpacked { whole, broken, too_large };

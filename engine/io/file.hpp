@@ -1,11 +1,10 @@
 // Files, pipes and terminals as sources and sinks.
 #pragma once
 
-#include <sys/stat.h>
-
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>  // DEPRECATED
 #include <optional>
 #include <span>
 #include <string>
@@ -13,99 +12,89 @@
 
 #include <escpipe/io.hpp>
 
+#include "engine/io/system.hpp"
+
 namespace escpipe::io {
 
-/// Owns a file descriptor, or none if it is negative.
-class Descriptor {
- public:
-  explicit Descriptor(int descriptor = -1) : descriptor_(descriptor) {}
-  Descriptor(Descriptor&& other) noexcept;
-  Descriptor& operator=(Descriptor&& other) noexcept;
-  ~Descriptor();
-
-  int get() const { return descriptor_; }
-  explicit operator bool() const { return descriptor_ >= 0; }
-
- private:
-  int descriptor_;
-};
-
-/// A regular file, under whatever name.
-struct RegularFile {
-  dev_t device = 0;
-  ino_t inode = 0;
-  std::uint64_t size = 0;
-
-  /// Nothing if there is no such file, or it is of another kind.
-  static std::optional<RegularFile> at(const std::string& path);
-  static std::optional<RegularFile> behind(int descriptor);
-
-  friend bool operator==(const RegularFile& a, const RegularFile& b) {
-    return a.device == b.device && a.inode == b.inode;
-  }
-};
-
-/// Its errors give the cause alone: the caller knows which input it is reading.
+/// Its errors give the cause alone: the caller knows which input it is reading. A regular file
+/// that has become shorter by the time that its end is reached is an error.
 class FileSource final : public Source {
  public:
-  explicit FileSource(const std::string& path);
-  /// Reads a descriptor that stays the caller's.
-  explicit FileSource(int descriptor);
+  explicit FileSource(const std::string& path) : FileSource(File::open_to_read(path)) {}
+  explicit FileSource(StandardStream stream) : FileSource(File(stream)) {}
+  // DEPRECATED
+  explicit FileSource(int descriptor) : FileSource(StandardStream(descriptor)) {}
+  int descriptor() const { return file_.descriptor(); }
 
   std::size_t read(std::span<char> into) override;
-  bool ready() override;
+  bool ready() override { return regular_ || ended_ || file_.ready(); }
 
-  int descriptor() const { return descriptor_; }
+  /// For a regular file. Several threads may call it at once.
+  std::size_t read_at(std::uint64_t offset, std::span<char> into) const;
+
+  /// The file as it was when it was opened, if it is a regular one.
+  const std::optional<RegularFile>& regular() const { return regular_; }
 
  private:
-  explicit FileSource(Descriptor owned);
+  explicit FileSource(File file);
 
-  Descriptor owned_;
-  int descriptor_;
-  bool regular_;
+  void check_end() const;
+
+  File file_;
+  std::optional<RegularFile> regular_;
   /// A terminal can be read again after its end, and would wait.
   bool ended_ = false;
 };
 
-/// A regular file that several threads read at once, each where it likes. The descriptor stays the
-/// caller's. Both calls return 0 at the end, and throw as `FileSource` does.
+/// The error for a file that ends before it should.
+IoError shrunk_file_error();
+
+/// A regular file that several threads read at once, each where it likes.
 class SharedFile {
  public:
+  SharedFile(const FileSource& file, std::atomic<std::uint64_t>& count)
+      : file_(file), count_(count) {}
+  // DEPRECATED
   SharedFile(int descriptor, std::atomic<std::uint64_t>& count)
-      : descriptor_(descriptor), count_(count) {}
+      : owned_(std::make_shared<FileSource>(descriptor)), file_(*owned_), count_(count) {}
 
-  std::size_t peek_at(std::uint64_t offset, std::span<char> into) const;
+  std::size_t peek_at(std::uint64_t offset, std::span<char> into) const {
+    return file_.read_at(offset, into);
+  }
 
   /// The same, and adds the bytes to the count.
   std::size_t read_at(std::uint64_t offset, std::span<char> into) const;
 
  private:
-  int descriptor_;
+  std::shared_ptr<FileSource> owned_;  // DEPRECATED
+  const FileSource& file_;
   std::atomic<std::uint64_t>& count_;
 };
 
-/// An output could not be written. The message names it.
+// DEPRECATED
 class WriteError : public IoError {
  public:
+  explicit WriteError(const IoError& error) : IoError(error) {}
   WriteError(std::string_view name, int error_number);
-
-  /// The reader of a pipe has had enough.
-  bool closed_pipe() const;
-
- private:
-  int error_number_;
+  bool closed_pipe() const { return kind() == Kind::closed_pipe; }
 };
 
-/// Writes, unbuffered, to a descriptor that stays the caller's.
+/// The error that says "cannot write NAME: CAUSE".
+WriteError write_error(std::string_view name, std::string_view cause,
+                       IoError::Kind kind = IoError::Kind::cannot_write);
+
+/// Writes, unbuffered, to standard output or standard error.
 class FileSink final : public Sink {
  public:
-  FileSink(int descriptor, std::string name);
+  explicit FileSink(StandardStream stream);
+  // DEPRECATED
+  FileSink(int descriptor, const std::string&) : FileSink(StandardStream(descriptor)) {}
 
   void write(std::string_view bytes) override;
 
  private:
-  int descriptor_;
-  std::string name_;
+  File file_;
+  std::string_view name_;
 };
 
 }  // namespace escpipe::io

@@ -1,17 +1,13 @@
 #include <isa-l/igzip_lib.h>
 
-#include <algorithm>
 #include <array>
 
 #include <escpipe/io.hpp>
 
-#include "engine/io/compression.hpp"
+#include "engine/io/libraries.hpp"
 
 namespace escpipe::io {
 namespace {
-
-/// ISA-L counts in 32 bits.
-std::uint32_t clamped(std::size_t size) { return std::min<std::size_t>(size, 1U << 30); }
 
 /// ISA-L does not write to its input, but does not say so.
 std::uint8_t* as_bytes(const char* data) {
@@ -39,8 +35,6 @@ class GzipCompressor final : public Compressor {
   }
 
  private:
-  static constexpr std::uint32_t room_size = 256 * 1024;
-
   void start_member() {
     isal_deflate_init(&stream_);
     stream_.gzip_flag = IGZIP_GZIP;
@@ -55,23 +49,21 @@ class GzipCompressor final : public Compressor {
 
 class Inflater final : public Decompressor {
  public:
-  explicit Inflater(Wrapper wrapper)
-      : Decompressor("the gzip data is truncated"), wrapper_(wrapper) {}
+  explicit Inflater(Wrapper wrapper) : Decompressor(Compression::gzip), wrapper_(wrapper) {}
 
  private:
-  static constexpr char first_magic_byte = '\x1F';
+  std::size_t padding(std::string_view in) const override {
+    return wrapper_ == Wrapper::gzip ? Decompressor::padding(in) : in.size();
+  }
+
+  void start_member() override {
+    isal_inflate_init(&state_);
+    if (wrapper_ == Wrapper::gzip) state_.crc_flag = ISAL_GZIP;
+    if (wrapper_ == Wrapper::zlib) state_.crc_flag = ISAL_ZLIB;
+    header_ = {};
+  }
 
   Advance advance(std::string_view in, std::span<char> out) override {
-    if (!inside_member()) {
-      if (wrapper_ != Wrapper::gzip && started_) return {in.size(), 0, true};
-      if (started_ && in.front() == '\0') {
-        return {std::min(in.find_first_not_of('\0'), in.size()), 0, true};
-      }
-      if (started_ && in.front() != first_magic_byte) {
-        return {.fault = "what follows the gzip data is not gzip"};
-      }
-      start_member();
-    }
     state_.next_in = as_bytes(in.empty() ? "" : in.data());
     state_.avail_in = clamped(in.size());
     state_.next_out = as_bytes(out.data());
@@ -83,27 +75,16 @@ class Inflater final : public Decompressor {
             state_.block_state == ISAL_BLOCK_FINISH, fault_of(result)};
   }
 
-  void restart() override { started_ = false; }
-
-  void start_member() {
-    isal_inflate_init(&state_);
-    if (wrapper_ == Wrapper::gzip) state_.crc_flag = ISAL_GZIP;
-    if (wrapper_ == Wrapper::zlib) state_.crc_flag = ISAL_ZLIB;
-    header_ = {};
-    started_ = true;
-  }
-
-  static const char* fault_of(int result) {
+  static Fault fault_of(int result) {
     switch (result) {
       case ISAL_DECOMP_OK:
-      case ISAL_END_INPUT: return nullptr;
-      case ISAL_INCORRECT_CHECKSUM: return "the gzip data is corrupt: its checksum is wrong";
-      default: return "the gzip data is corrupt";
+      case ISAL_END_INPUT: return {};
+      case ISAL_INCORRECT_CHECKSUM: return wrong_checksum;
+      default: return corrupt;
     }
   }
 
   Wrapper wrapper_;
-  bool started_ = false;
   isal_gzip_header header_;
   inflate_state state_;
 };
@@ -111,6 +92,8 @@ class Inflater final : public Decompressor {
 }  // namespace
 
 std::unique_ptr<Compressor> make_gzip_compressor() { return std::make_unique<GzipCompressor>(); }
+
+std::unique_ptr<Decompressor> make_gzip_decompressor() { return make_inflater(Wrapper::gzip); }
 
 std::unique_ptr<Decompressor> make_inflater(Wrapper wrapper) {
   return std::make_unique<Inflater>(wrapper);

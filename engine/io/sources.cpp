@@ -1,15 +1,17 @@
 #include "engine/io/sources.hpp"
 
+#include <algorithm>
 #include <array>
+#include <new>
 #include <utility>
 
 namespace escpipe::io {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::size_t input_size = 256 * 1024;
 constexpr std::size_t look_ahead = 256;
+/// A member that was cut short is read on into the next, for up to a block of its format.
+constexpr std::size_t max_overrun = 128 * 1024;
 
 std::size_t move_out(std::string& from, std::span<char> into) {
   const std::size_t size = from.copy(into.data(), into.size());
@@ -17,42 +19,47 @@ std::size_t move_out(std::string& from, std::span<char> into) {
   return size;
 }
 
-/// Whether the bytes are `before`, then one from `first` to `last`, then `after`.
-bool starts_with_range(PeekingSource& source, const std::string& before, char first, char last,
-                       const std::string& after) {
-  for (char middle = first; middle <= last; ++middle) {
-    if (source.starts_with(std::string(before).append(1, middle).append(after))) return true;
-  }
-  return false;
-}
-
-[[noreturn]] void refuse(const std::string& format, const std::string& command) {
-  throw IoError("this is " + format + " data, which escpipe does not read; pipe it in, as in '" +
-                command + " FILE | escpipe ...', or take its bytes as they are with --raw");
-}
-
 Compression detect_compression(PeekingSource& source) {
-  if (source.starts_with("\x1F\x8B")) return Compression::gzip;
-  if (source.starts_with("\x28\xB5\x2F\xFD")) return Compression::zstd;
-  // A skippable frame.
-  if (starts_with_range(source, "", '\x50', '\x5F', "\x2A\x4D\x18")) return Compression::zstd;
-
-  if (source.starts_with("\xFD\x37zXZ\0"sv)) refuse("xz", "xz -dc");
-  if (starts_with_range(source, "BZh", '1', '9', "1AY&SY")) refuse("bzip2", "bzip2 -dc");
-  if (source.starts_with("PK\x03\x04")) refuse("zip", "unzip -p");
+  for (const CompressionFormat& format : compression_formats()) {
+    for (const Magic& magic : format.magics) {
+      if (source.starts_with(magic)) return format.compression;
+    }
+  }
+  if (source.starts_with("PK\x03\x04")) {
+    throw IoError(IoError::Kind::other_archive,
+                  "this is zip data, which escpipe does not read; pipe it in with unzip -p FILE "
+                  "(for a WACZ file, unzip -p FILE 'archive/*')");
+  }
   return Compression::none;
 }
 
 }  // namespace
 
-bool PeekingSource::starts_with(std::string_view prefix) {
-  while (ahead_.size() < prefix.size() && prefix.starts_with(ahead_)) {
+bool PeekingSource::starts_with(const Magic& magic) {
+  while (ahead_.size() < magic.low.size()) {
+    if (!magic.allows(ahead_) || !look_further()) return false;
+  }
+  return magic.allows(ahead_);
+}
+
+std::string_view PeekingSource::at_hand(std::size_t size) {
+  while (ahead_.size() < size && (ahead_.empty() || inner_.ready()) && look_further()) continue;
+  return std::string_view(ahead_).substr(0, size);
+}
+
+/// False if no more bytes follow those that are held.
+bool PeekingSource::look_further() {
+  if (damage_) return false;
+  try {
     std::array<char, look_ahead> bytes;
     const std::size_t size = inner_.read(bytes);
-    if (size == 0) break;
     ahead_.append(bytes.data(), size);
+    return size > 0;
+  } catch (const IoError& error) {
+    if (error.kind() != IoError::Kind::damaged_data) throw;
+    damage_ = std::current_exception();
+    return false;
   }
-  return ahead_.starts_with(prefix);
 }
 
 bool PeekingSource::skip(std::string_view prefix) {
@@ -62,19 +69,22 @@ bool PeekingSource::skip(std::string_view prefix) {
 }
 
 std::size_t PeekingSource::read(std::span<char> into) {
-  return ahead_.empty() ? inner_.read(into) : move_out(ahead_, into);
+  if (!ahead_.empty()) return move_out(ahead_, into);
+  if (damage_) std::rethrow_exception(std::exchange(damage_, nullptr));
+  return inner_.read(into);
 }
 
-bool PeekingSource::ready() { return !ahead_.empty() || inner_.ready(); }
+bool PeekingSource::ready() { return !ahead_.empty() || damage_ || inner_.ready(); }
 
-FilteredSource::FilteredSource(Source& inner, std::unique_ptr<Filter> filter, Describe describe)
-    : inner_(inner), filter_(std::move(filter)), describe_(std::move(describe)) {}
+FilteredSource::FilteredSource(Source& inner, std::unique_ptr<Filter> filter, Explain explain)
+    : inner_(inner), filter_(std::move(filter)), explain_(std::move(explain)) {}
 
 std::size_t FilteredSource::read(std::span<char> into) {
   std::size_t size = move_out(ahead_, into);
-  while (size < into.size() && !over() && (size == 0 || !starved()))
+  while (size < into.size() && !over() && (size == 0 || !starved())) {
     size += step(into.subspan(size));
-  if (size == 0 && status_ == Status::error) throw IoError(describe_(filter_->error()));
+  }
+  if (size == 0 && status_ == Status::error) throw explain_(filter_->error());
   return size;
 }
 
@@ -88,10 +98,20 @@ bool FilteredSource::ready() {
   return true;
 }
 
+std::size_t FilteredSource::go_back(std::size_t size) {
+  const std::size_t consumed = input_.size() - unread_.size();
+  size = std::min(size, consumed);
+  unread_ = input_.view().substr(consumed - size);
+  status_ = Status::need_output;
+  return size;
+}
+
 std::size_t FilteredSource::step(std::span<char> into) {
   if (starved()) {
+    input_.keep_last(remembered_);
     const std::span<char> room = input_.room(input_size);
     unread_ = {room.data(), inner_.read(room)};
+    input_.commit(unread_.size());
     inner_ended_ = unread_.empty();
   }
   const Step result = filter_->step(unread_, into, inner_ended_);
@@ -103,16 +123,46 @@ std::size_t FilteredSource::step(std::span<char> into) {
 DecompressedSource::DecompressedSource(Source& inner)
     : stored_(inner), compression_(detect_compression(stored_)) {
   if (compression_ == Compression::none) return;
-  const bool gzip = compression_ == Compression::gzip;
-  auto decompressor = gzip ? make_inflater(Wrapper::gzip) : make_zstd_decompressor();
-  auto describe = [gzip, reader = decompressor.get()](const Error& error) {
-    std::string message = "byte " + std::to_string(error.offset) + ": " + error.cause;
-    const std::uint64_t start = reader->member_start();
-    if (start == 0 || start == error.offset) return message;
-    return message + " (in the " + (gzip ? "member" : "frame") + " at byte " +
-           std::to_string(start) + ")";
+  std::unique_ptr<Decompressor> decompressor = make_decompressor(compression_);
+  decompressor_ = decompressor.get();
+  const auto explain = [failed = decompressor_](const Error&) {
+    if (failed->out_of_memory()) throw std::bad_alloc();
+    return failed->failure();
   };
-  decompressed_ = std::make_unique<FilteredSource>(stored_, std::move(decompressor), describe);
+  plain_ = std::make_unique<FilteredSource>(stored_, std::move(decompressor), explain);
+}
+
+void DecompressedSource::survive_damage(Decompressor::MemberWatcher on_member) {
+  if (!plain_) return;
+  survives_damage_ = true;
+  plain_->remember(max_overrun);
+  decompressor_->watch_members(std::move(on_member));
+}
+
+std::size_t DecompressedSource::read(std::span<char> into) {
+  if (!plain_) return stored_.read(into);
+  for (;;) {
+    try {
+      const std::size_t size = plain_->read(into);
+      in_damage_ = false;
+      return size;
+    } catch (const IoError& error) {
+      if (!survives_damage_ || error.kind() != IoError::Kind::damaged_data) throw;
+      leave_member();
+      if (!std::exchange(in_damage_, true)) throw;
+    }
+  }
+}
+
+void DecompressedSource::leave_member() {
+  const std::uint64_t offset = decompressor_->error().offset;
+  // Reading again no more than was read once keeps the time linear, whatever the damage.
+  const bool affordable = bytes_read_again_ <= offset + max_overrun;
+  const std::uint64_t overrun =
+      std::min<std::uint64_t>(offset - decompressor_->member_start(), max_overrun);
+  const std::size_t size = plain_->go_back(affordable ? overrun : 0);
+  bytes_read_again_ += size;
+  decompressor_->resume_at(offset - size);
 }
 
 }  // namespace escpipe::io

@@ -6,10 +6,14 @@
 
 #include <escpipe/io.hpp>
 
-#include "engine/io/compression.hpp"
+#include "engine/io/libraries.hpp"
 
 namespace escpipe::io {
 namespace {
+
+void check_memory(std::size_t result) {
+  if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+}
 
 class ZstdCompressor final : public Compressor {
  public:
@@ -18,6 +22,8 @@ class ZstdCompressor final : public Compressor {
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
   }
 
+  void announce(std::uint64_t size) override { ZSTD_CCtx_setPledgedSrcSize(context_.get(), size); }
+
   void compress(std::string_view in, bool ends_member, Buffer& out) override {
     ZSTD_inBuffer input{in.data(), in.size(), 0};
     for (bool finished = false; !finished;) {
@@ -25,6 +31,7 @@ class ZstdCompressor final : public Compressor {
       ZSTD_outBuffer output{room.data(), room.size(), 0};
       const std::size_t unwritten = ZSTD_compressStream2(
           context_.get(), &output, &input, ends_member ? ZSTD_e_end : ZSTD_e_continue);
+      check_memory(unwritten);
       if (ZSTD_isError(unwritten)) throw IoError(ZSTD_getErrorName(unwritten));
       out.commit(output.pos);
       finished = ends_member ? unwritten == 0 : input.pos == input.size;
@@ -43,7 +50,7 @@ std::uint32_t little_endian_32(std::string_view bytes) {
 
 class ZstdDecompressor final : public Decompressor {
  public:
-  ZstdDecompressor() : Decompressor("the zstd data is truncated") {
+  ZstdDecompressor() : Decompressor(Compression::zstd) {
     if (!context_) throw std::bad_alloc();
   }
 
@@ -53,6 +60,15 @@ class ZstdDecompressor final : public Decompressor {
   static constexpr std::string_view dictionary_magic = "\x5D\x2A\x4D\x18";
   static constexpr std::size_t skippable_header_size = 8;
   static constexpr std::size_t max_dictionary = 32 << 20;
+
+  std::size_t padding(std::string_view /*in*/) const override { return 0; }
+
+  void start_file() override { ZSTD_DCtx_reset(context_.get(), ZSTD_reset_session_and_parameters); }
+
+  void start_member() override {
+    ZSTD_DCtx_reset(context_.get(), ZSTD_reset_session_only);
+    dictionary_frame_.clear();
+  }
 
   Advance advance(std::string_view in, std::span<char> out) override {
     if (inside_member() ? !dictionary_frame_.empty() : in.front() == dictionary_magic.front()) {
@@ -67,11 +83,6 @@ class ZstdDecompressor final : public Decompressor {
     return {input.pos, output.pos, result == 0, fault_of(result)};
   }
 
-  void restart() override {
-    ZSTD_DCtx_reset(context_.get(), ZSTD_reset_session_and_parameters);
-    dictionary_frame_.clear();
-  }
-
   Advance read_dictionary(std::string_view in) {
     std::string& frame = dictionary_frame_;
     const std::string_view taken = in.substr(0, dictionary_frame_size() - frame.size());
@@ -79,13 +90,16 @@ class ZstdDecompressor final : public Decompressor {
     Advance made{.consumed = taken.size()};
     if (frame.size() < skippable_header_size) return made;
     if (!frame.starts_with(dictionary_magic)) {
-      made.fault = "the zstd data is corrupt";
+      made.fault = corrupt;
     } else if (dictionary_frame_size() > skippable_header_size + max_dictionary) {
-      made.fault = "the zstd dictionary is larger than 32 MiB";
+      made.fault = {"dictionary is larger than 32 MiB", ErrorKind::limit_exceeded};
     } else if (frame.size() == dictionary_frame_size()) {
-      if (!load(frame.substr(skippable_header_size))) made.fault = "the zstd dictionary is corrupt";
+      // zstd does not tell a bad dictionary from a lack of memory, and neither can be passed over.
+      if (!load(frame.substr(skippable_header_size))) {
+        made.fault = {"dictionary is corrupt, or too large for the memory",
+                      ErrorKind::limit_exceeded};
+      }
       made.ends_member = true;
-      frame.clear();
     }
     return made;
   }
@@ -109,15 +123,18 @@ class ZstdDecompressor final : public Decompressor {
         ZSTD_DCtx_loadDictionary(context_.get(), dictionary.data(), dictionary.size()));
   }
 
-  static const char* fault_of(std::size_t result) {
+  static Fault fault_of(std::size_t result) {
+    check_memory(result);
     switch (ZSTD_getErrorCode(result)) {
-      case ZSTD_error_no_error: return nullptr;
-      case ZSTD_error_checksum_wrong: return "the zstd data is corrupt: its checksum is wrong";
+      case ZSTD_error_no_error: return {};
+      case ZSTD_error_checksum_wrong: return wrong_checksum;
       case ZSTD_error_dictionary_wrong:
-        return "the zstd data needs a dictionary; pipe it in through 'zstd -dc -D DICTIONARY'";
+        return {"data needs a dictionary; pipe it in through 'zstd -dc -D DICTIONARY'",
+                ErrorKind::limit_exceeded};
       case ZSTD_error_frameParameter_windowTooLarge:
-        return "the zstd window is larger than 128 MiB; pipe it in through 'zstd -dc --long=31'";
-      default: return "the zstd data is corrupt";
+        return {"window is larger than 128 MiB; pipe it in through 'zstd -dc --long=31'",
+                ErrorKind::limit_exceeded};
+      default: return corrupt;
     }
   }
 

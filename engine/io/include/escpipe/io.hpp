@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 #include <escpipe/filter.hpp>
@@ -12,7 +13,33 @@ namespace escpipe {
 /// Bytes could not be read, decompressed or written.
 class ESCPIPE_EXPORT IoError : public std::runtime_error {
  public:
+  enum class Kind {
+    other,
+    cannot_read,
+    cannot_write,
+    /// The reader of the output has had enough.
+    closed_pipe,
+    /// The output is a file that is mounted by itself, so no new file can take its place.
+    mount_point,
+    output_limit,
+    /// Compressed data is corrupt or cut short.
+    damaged_data,
+    /// The input is a kind of archive that is not read, such as zip.
+    other_archive,
+  };
+
   using std::runtime_error::runtime_error;
+  IoError(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+
+  Kind kind() const noexcept { return kind_; }
+
+  /// Whether the output is at fault. The message then names it.
+  bool is_of_output() const noexcept {
+    return kind_ == Kind::cannot_write || kind_ == Kind::closed_pipe || kind_ == Kind::mount_point;
+  }
+
+ private:
+  Kind kind_ = Kind::other;
 };
 
 /// Where bytes come from. Several threads may use a source, but one at a time.
@@ -39,7 +66,7 @@ class ESCPIPE_EXPORT Sink {
 
 namespace io {
 
-enum class Compression { none, gzip, zstd };
+enum class Compression { none, gzip, zstd, xz, bzip2 };
 
 }  // namespace io
 }  // namespace escpipe
