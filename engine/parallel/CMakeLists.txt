@@ -1,7 +1,4 @@
-find_package(Threads REQUIRED)
-
 add_library(escpipe_parallel STATIC
-            block_output.cpp block_reader.cpp blocks.cpp ordered_writer.cpp range_reader.cpp
-            stage_totals.cpp stream.cpp threads.cpp)
-target_link_libraries(escpipe_parallel PUBLIC escpipe_io Threads::Threads)
+            block_output.cpp block_reader.cpp blocks.cpp stage_totals.cpp stream.cpp threads.cpp)
+target_link_libraries(escpipe_parallel PUBLIC escpipe_io)
 escpipe_install_libraries(escpipe-records escpipe_parallel)

@@ -1,5 +1,6 @@
 #include "engine/parallel/block_output.hpp"
 
+#include <string>
 #include <utility>
 
 namespace escpipe::parallel {
@@ -7,18 +8,54 @@ namespace {
 
 /// A block that has the turn writes this much at a time, while it is still in the cache.
 constexpr std::size_t write_size = 128 * 1024;
-/// One that has not stops at this much.
+/// A block that lacks the turn waits for it once it holds this much.
 constexpr std::size_t max_held = 2 << 20;
-/// More than most blocks make, so that they are compressed in one piece, off the critical path.
+/// More than most blocks make, so that they are compressed in one piece, after their worker is
+/// free.
 constexpr std::size_t max_unpacked = 1 << 20;
 
 }  // namespace
 
-BlockOutput::BlockOutput(OrderedWriter& writer, std::uint64_t block, Packer& packer)
-    : writer_(writer),
-      block_(block),
-      packer_(packer),
-      result_{.bytes = writer.empty_buffer(), .failure = nullptr} {}
+OutputLimitError output_limit_error(std::uint64_t max_output) {
+  return {IoError::Kind::output_limit,
+          "the output is longer than " + std::to_string(max_output) + " bytes"};
+}
+
+void Outlet::write(BlockResult& result) {
+  if (failure_) std::rethrow_exception(failure_);
+  try {
+    const std::uint64_t allowed = plan.max_output - plain_size_;
+    if (result.plain_size > allowed) {
+      if (plan.compression == io::Compression::none && allowed > 0) {
+        sink_.write(result.bytes.view().substr(0, allowed));
+      }
+      throw output_limit_error(plan.max_output);
+    }
+    plain_size_ += std::exchange(result.plain_size, 0);
+    if (!result.bytes.empty()) sink_.write(result.bytes.view());
+    result.bytes.clear();
+  } catch (...) {
+    failure_ = std::current_exception();
+    throw;
+  }
+}
+
+void Outlet::close() {
+  // No bytes at all would not be a compressed file.
+  if (plain_size_ == 0 && plan.compression != io::Compression::none) {
+    sink_.write(io::compress(plan.compression, ""));
+  }
+}
+
+BlockOutput::BlockOutput(Place place, BlockResult& result, Outlet& outlet, ThreadScratch& scratch)
+    : place_(std::move(place)),
+      result_(result),
+      outlet_(outlet),
+      compresses_(outlet.plan.compression != io::Compression::none),
+      spans_(outlet.plan.members == Members::marked &&
+             (place_.block.continues || place_.block.open)),
+      packer_(spans_ ? outlet.spanning_packer : scratch.packer),
+      plain_(compresses_ ? scratch.unpacked : result.bytes) {}
 
 void BlockOutput::write(std::string_view bytes) {
   while (!bytes.empty()) {
@@ -29,10 +66,15 @@ void BlockOutput::write(std::string_view bytes) {
 }
 
 void BlockOutput::commit(std::size_t size) {
-  plain().commit(size);
+  plain_.commit(size);
   result_.plain_size += size;
-  if (packer_.plain.size() >= max_unpacked) pack(false);
+  if (plain_.size() > max_unpacked) pack(false);
   write_if_due();
+}
+
+void BlockOutput::begin_member(std::uint64_t size) {
+  end_member();
+  if (size > 0) announced_size_ = size;
 }
 
 void BlockOutput::end_member() {
@@ -40,21 +82,38 @@ void BlockOutput::end_member() {
   write_if_due();
 }
 
+void BlockOutput::wait_for_memory() {
+  wait_for_turn();
+  if (!result_.permit) result_.permit.emplace(outlet_.plan.threads, &outlet_);
+}
+
 void BlockOutput::afterwards(std::function<void()> action) {
   result_.afterwards.push_back(std::move(action));
 }
 
+void BlockOutput::finish() { pack(!spans_ || !place_.block.open || result_.failure); }
+
 void BlockOutput::pack(bool ends_member) {
-  if (packer_.plain.empty() && !packer_.inside_member) return;
-  packer_.compressor->compress(packer_.plain.view(), ends_member, result_.bytes);
-  packer_.plain.clear();
-  packer_.inside_member = !ends_member;
+  if (!compresses_) return;
+  if (spans_) wait_for_turn();
+  if (plain_.empty() && !packer_.inside_member && !announced_size_) return;
+
+  // Both are taken out meanwhile, so that a failure leaves nothing half done to a later call.
+  std::unique_ptr<io::Compressor> compressor = std::exchange(packer_, {}).compressor;
+  io::Buffer plain = std::move(plain_);
+  if (!compressor) compressor = io::make_compressor(outlet_.plan.compression);
+  if (const auto size = std::exchange(announced_size_, std::nullopt)) compressor->announce(*size);
+  compressor->compress(plain.view(), ends_member, result_.bytes);
+  plain.clear();
+  plain_ = std::move(plain);
+  packer_ = {std::move(compressor), !ends_member};
 }
 
 void BlockOutput::write_if_due() {
   if (result_.plain_size < write_size) return;
-  if (result_.bytes.size() >= max_held) wait_for_turn();
-  if (writer_.has_turn(block_)) writer_.write(result_);
+  if (result_.bytes.size() >= max_held || result_.plain_size > outlet_.plan.max_output)
+    wait_for_turn();
+  if (outlet_.turn == place_.number) outlet_.write(result_);
 }
 
 }  // namespace escpipe::parallel

@@ -4,21 +4,16 @@
 
 namespace escpipe::parallel {
 
-BlockReader::BlockReader(Source& source, const Cutter& cutter, std::size_t block_size,
-                         std::function<void()> before_waiting)
-    : source_(source),
-      cutter_(cutter),
-      block_size_(block_size),
-      before_waiting_(std::move(before_waiting)) {}
-
 Block BlockReader::next(io::Buffer& buffer) {
   buffer.append(carried_.view());
+  if (carried_.capacity() > large_block) carried_ = {};
   for (std::size_t seen = 0;; seen = buffer.size()) {
+    if (buffer.size() > large_block) gates_.before_growing(buffer.size());
     const bool idle = !fill(buffer, buffer.size() == seen);
     if (failure_ && buffer.empty()) std::rethrow_exception(failure_);
     Cut cut = cutter_({buffer.view(), offset_, seen, ended_, idle});
     if (cut.size == 0 && ended_) cut.size = buffer.size();
-    if (cut.size > 0 || ended_) return take(buffer, cut);
+    if (cut.size > 0 || ended_) return take(buffer, std::move(cut));
     if (failure_) std::rethrow_exception(failure_);
   }
 }
@@ -33,7 +28,7 @@ bool BlockReader::fill(io::Buffer& buffer, bool must_grow) {
     while (wanted > 0 && !ended_) {
       if (!source_.ready()) {
         if (!must_grow) return false;
-        before_waiting_();
+        gates_.before_waiting();
       }
       const std::size_t size = source_.read(buffer.room(wanted + block_padding).first(wanted));
       buffer.commit(size);
@@ -56,7 +51,8 @@ Block BlockReader::take(io::Buffer& buffer, Cut cut) {
   const bool open = cut.open && !last;
   return {.bytes = buffer.view().substr(0, cut.size),
           .offset = std::exchange(offset_, offset_ + cut.size),
-          .tag = cut.tag,
+          .tag = cut.tag,  // DEPRECATED
+          .note = std::move(cut.note),
           .continues = std::exchange(open_, open),
           .open = open,
           .last = last};

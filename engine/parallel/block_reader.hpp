@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <utility>
 
 #include <escpipe/io.hpp>
 
@@ -15,9 +16,16 @@ namespace escpipe::parallel {
 /// Divides a source into blocks where a cutter says.
 class BlockReader {
  public:
-  /// `before_waiting` is called before a read that may not return for a long time.
-  BlockReader(Source& source, const Cutter& cutter, std::size_t block_size,
-              std::function<void()> before_waiting);
+  /// Where the reader's user may hold it up.
+  struct Gates {
+    /// Before a read that may not return for a long time.
+    std::function<void()> before_waiting;
+    /// Before a block that has become large, with this many bytes, grows further.
+    std::function<void(std::size_t)> before_growing;
+  };
+
+  BlockReader(Source& source, const Cutter& cutter, std::size_t block_size, Gates gates)
+      : source_(source), cutter_(cutter), block_size_(block_size), gates_(std::move(gates)) {}
 
   /// The next block, whose bytes are put in the empty `buffer`. Not to be called after the last.
   Block next(io::Buffer& buffer);
@@ -29,7 +37,7 @@ class BlockReader {
   Source& source_;
   const Cutter& cutter_;
   std::size_t block_size_;
-  std::function<void()> before_waiting_;
+  Gates gates_;
 
   /// What was read past the last cut.
   io::Buffer carried_;

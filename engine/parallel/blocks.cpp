@@ -4,7 +4,6 @@
 #include <chrono>
 #include <condition_variable>
 #include <deque>
-#include <future>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -12,8 +11,6 @@
 
 #include "engine/parallel/block_output.hpp"
 #include "engine/parallel/block_reader.hpp"
-#include "engine/parallel/buffer_pool.hpp"
-#include "engine/parallel/ordered_writer.hpp"
 
 namespace escpipe::parallel {
 namespace {
@@ -22,26 +19,43 @@ namespace {
 constexpr unsigned max_threads = 16;
 /// With a second block each, a thread that finishes early need not wait for its turn.
 constexpr unsigned blocks_per_thread = 2;
-constexpr std::size_t max_queued = 2;
+constexpr std::size_t max_read_ahead = 2;
+/// Of the blocks in the queue together. Only a block that is alone there may be larger.
+constexpr std::size_t max_queued_bytes = 32 << 20;
 
-/// What an open block leaves to the next.
-struct Handover {
-  Worker* worker = nullptr;
-  /// Only if a member is unfinished.
-  std::optional<Packer> packer;
-};
+using Lock = std::unique_lock<std::mutex>;
 
-/// A block that has been read, and all that it takes to process it.
-struct Ticket {
+/// Unwinds a thread once the run has failed. Not a `std::exception`, so that no worker takes it
+/// for a fault of its own.
+struct Cancelled {};
+
+/// A block in the queue, from the start of its reading to the end of its writing.
+struct Slot {
+  BlockResult result;
   io::Buffer input;
-  std::uint64_t number = 0;
   Block block;
-  /// Instead of a block, if it could not be read.
-  std::exception_ptr failure;
-  Worker* worker = nullptr;
-  std::future<Handover> from_previous;
-  std::promise<Handover> to_next;
+  std::unique_ptr<Worker> worker;
+  bool finished = false;
 };
+
+/// Keeps what `action` throws, unless the block has failed already.
+template <class Action>
+void attempt(Slot& slot, Action action) noexcept {
+  try {
+    action();
+  } catch (...) {
+    if (!slot.result.failure) slot.result.failure = std::current_exception();
+  }
+}
+
+/// The last that was put there, which is the likeliest to be in a cache, or else an empty one.
+template <class Spare>
+Spare take_last(std::vector<Spare>& spares) {
+  if (spares.empty()) return {};
+  Spare spare = std::move(spares.back());
+  spares.pop_back();
+  return spare;
+}
 
 class Run {
  public:
@@ -49,164 +63,191 @@ class Run {
       : plan_(plan),
         make_worker_(make_worker),
         threads_(std::min(plan.threads.count(), max_threads)),
-        writer_(sink, plan, blocks_per_thread * threads_ + max_queued),
-        inputs_(plan.block_size) {}
+        outlet_(sink, plan) {}
 
-  // A read cannot be interrupted, so none may wait while a block can still fail and end the run.
-  void wait_for_input_or_drain(Source& source) {
-    while (!writer_.drains_within(std::chrono::milliseconds(1)) && !source.ready()) continue;
+  void run(const BlockMaker& next_block) {
+    next_block_ = &next_block;
+    {
+      Crew crew(plan_.threads);
+      crew_ = &crew;
+      work();
+    }
+    if (failure_) std::rethrow_exception(failure_);
+    outlet_.close();
   }
 
-  void run(BlockMaker next_block) {
-    next_block_ = std::move(next_block);
-    crew_.emplace(plan_.threads);
-    work();
-    crew_.reset();
-    writer_.close();
+  // A read cannot be interrupted, so none may wait while a block can still fail and end the run.
+  void wait_until_written_or_ready(Source& source) {
+    do {
+      Lock lock(mutex_);
+      written_.wait_for(lock, std::chrono::milliseconds(1),
+                        [&] { return failure_ || queue_.size() == 1; });
+      if (failure_) throw Cancelled();
+      if (queue_.size() == 1) return;
+    } while (!source.ready());
+  }
+
+  /// For the block that is being read, which has `size` bytes so far.
+  void wait_for_memory(std::size_t size) {
+    Lock lock(mutex_);
+    wait_until(lock,
+               [&] { return queue_.size() == 1 || queued_bytes_ + size <= max_queued_bytes; });
+    std::optional<MemoryPermit>& permit = queue_.back().result.permit;
+    lock.unlock();
+    if (!permit) permit.emplace(plan_.threads, &outlet_);
   }
 
  private:
-  void work() {
-    Packer packer;
+  // Reading comes first, so that a slow source, such as an inflater, never waits for a thread to
+  // wake up.
+  void work() noexcept {
+    ThreadScratch scratch;
+    Lock lock(mutex_);
     try {
-      while (std::optional<Ticket> ticket = next_ticket()) {
-        Result result = process(*ticket, packer);
-        inputs_.give_back(std::move(ticket->input));
-        writer_.finish(ticket->number, std::move(result));
+      while (!failure_ && !(all_read_ && started_ == read_)) {
+        if (can_read()) {
+          read(lock);
+        } else if (can_start()) {
+          process(lock, scratch);
+        } else {
+          ++idle_threads_;
+          task_ready_.wait(lock);
+          --idle_threads_;
+        }
       }
-    } catch (const Cancelled&) {
-      const std::lock_guard lock(queue_mutex_);
-      exhausted_ = true;
-      queue_changed_.notify_all();
-    }
-  }
-
-  // No thread has a fixed role, so none sleeps while there is work. Reading comes first, so that a
-  // slow source, such as an inflater, never waits for a thread to wake up.
-  std::optional<Ticket> next_ticket() {
-    std::unique_lock lock(queue_mutex_);
-    for (;;) {
-      if (should_read()) {
-        reading_ = true;
-        lock.unlock();
-        Ticket ticket = read_block();
-        lock.lock();
-        reading_ = false;
-        enqueue(std::move(ticket));
-      } else if (!queue_.empty()) {
-        Ticket ticket = std::move(queue_.front());
-        queue_.pop_front();
-        return ticket;
-      } else if (exhausted_) {
-        return std::nullopt;
-      } else {
-        queue_changed_.wait(lock);
-      }
-    }
-  }
-
-  bool should_read() {
-    if (reading_ || exhausted_) return false;
-    // A read may wait for queued blocks to be written, so it takes another thread to read ahead.
-    return queue_.empty() ||
-           (crew_->size() > 0 && queue_.size() < max_queued && writer_.has_room());
-  }
-
-  void enqueue(Ticket ticket) {
-    exhausted_ = exhausted_ || ticket.block.last || ticket.failure;
-    queue_.push_back(std::move(ticket));
-    if (exhausted_) return queue_changed_.notify_all();
-    queue_changed_.notify_one();
-    if (crew_->size() + 1 < threads_) crew_->try_start([this] { work(); });
-  }
-
-  Ticket read_block() {
-    writer_.wait_for_room();
-    Ticket ticket{.input = inputs_.take()};
-    try {
-      ticket.block = next_block_(ticket.input);
-      if (!ticket.block.continues) ticket.worker = idle_worker();
     } catch (...) {
-      ticket.failure = std::current_exception();
+      if (!lock) lock.lock();
+      if (!failure_) failure_ = std::current_exception();
+      written_.notify_all();
     }
-    ticket.number = writer_.admit(ticket.block.bytes.size());
-    ticket.from_previous = std::exchange(handover_, ticket.to_next.get_future());
-    return ticket;
+    task_ready_.notify_all();
   }
 
-  Result process(Ticket& ticket, Packer& packer) {
-    if (ticket.failure) return {.failure = ticket.failure};
-    // If this block fails, the promise breaks, which releases the thread that waits for it.
-    std::promise<Handover> to_next = std::move(ticket.to_next);
-    BlockOutput out(writer_, ticket.number, packer);
-    std::exception_ptr failure;
-    try {
-      take_over(ticket, packer);
-      ticket.worker->process(ticket.block, out);
-      hand_over(ticket, to_next, out, packer);
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    try {
-      out.pack(true);
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    Result result = out.take_result();
-    result.failure = failure;
-    return result;
+  bool can_read() const {
+    if (reading_ || all_read_) return false;
+    if (queue_.size() >= blocks_per_thread * threads_ + max_read_ahead) return false;
+    if (queued_bytes_ >= max_queued_bytes) return false;
+    // A read may wait for earlier blocks to be written, so it takes another thread to read ahead.
+    return read_ - started_ < (crew_->size() > 0 ? max_read_ahead : 1);
   }
 
-  void take_over(Ticket& ticket, Packer& packer) const {
-    if (ticket.block.continues) {
-      Handover handover = ticket.from_previous.get();
-      ticket.worker = handover.worker;
-      if (handover.packer) packer = std::move(*handover.packer);
-    }
-    if (!packer.compressor) packer.compressor = io::make_compressor(plan_.compression);
+  bool can_start() { return started_ < read_ && (!slot(started_).block.continues || left_worker_); }
+
+  Slot& slot(std::uint64_t number) { return queue_[number - outlet_.turn]; }
+
+  /// Runs a task without the lock, and has another thread take the next, if there is one.
+  template <class Task>
+  void unlocked(Lock& lock, Task task) {
+    const bool wanted = !failure_ && (can_read() || can_start());
+    if (wanted && idle_threads_ == 0 && crew_->size() + 1 < threads_)
+      crew_->try_start([this] { work(); });
+    lock.unlock();
+    if (wanted) task_ready_.notify_one();
+    task();
+    lock.lock();
   }
 
-  void hand_over(const Ticket& ticket, std::promise<Handover>& to_next, BlockOutput& out,
-                 Packer& packer) {
-    if (!ticket.block.open) {
-      const std::lock_guard lock(idle_mutex_);
-      idle_workers_.push_back(ticket.worker);
-    } else if (plan_.members == Members::marked) {
-      out.pack(false);
-      to_next.set_value({ticket.worker, std::exchange(packer, {})});
-    } else {
-      to_next.set_value({ticket.worker});
+  template <class Condition>
+  void wait_until(Lock& lock, Condition condition) {
+    written_.wait(lock, [&] { return failure_ || condition(); });
+    if (failure_) throw Cancelled();
+  }
+
+  void read(Lock& lock) {
+    Slot& next = queue_.emplace_back();
+    next.input = take_last(spare_buffers_);
+    reading_ = true;
+    unlocked(lock, [&] { attempt(next, [&] { next.block = (*next_block_)(next.input); }); });
+    if (!next.result.failure && !next.block.continues) {
+      next.worker = take_last(spare_workers_);
+      if (!next.worker)
+        unlocked(lock, [&] { attempt(next, [&] { next.worker = make_worker_(); }); });
+    }
+    reading_ = false;
+    all_read_ = next.block.last || next.result.failure;
+    queued_bytes_ += next.block.bytes.size();
+    ++read_;
+  }
+
+  void process(Lock& lock, ThreadScratch& scratch) {
+    const std::uint64_t number = started_++;
+    Slot& own = slot(number);
+    if (own.block.continues) own.worker = std::move(left_worker_);
+    if (own.worker) {
+      own.result.bytes = take_last(spare_buffers_);
+      const auto wait_for_turn = [this, number] {
+        Lock waiting(mutex_);
+        wait_until(waiting, [&] { return outlet_.turn == number; });
+      };
+      BlockOutput out({own.block, number, wait_for_turn}, own.result, outlet_, scratch);
+      unlocked(lock, [&] { attempt(own, [&] { own.worker->process(own.block, out); }); });
+      release_worker(own);
+      recycle(std::move(own.input));
+      if (plan_.compression != io::Compression::none)
+        unlocked(lock, [&] { attempt(own, [&] { out.finish(); }); });
+    }
+    own.finished = true;
+    if (outlet_.turn == number) write_finished(lock);
+  }
+
+  void release_worker(Slot& own) {
+    if (own.result.failure) return;
+    if (own.block.open) {
+      left_worker_ = std::move(own.worker);
+    } else if (!own.result.permit) {
+      spare_workers_.push_back(std::move(own.worker));
+    }
+    own.worker.reset();
+  }
+
+  void write_finished(Lock& lock) {
+    while (!failure_ && !queue_.empty() && queue_.front().finished) {
+      BlockResult& result = queue_.front().result;
+      unlocked(lock, [&] {
+        outlet_.write(result);
+        for (const auto& action : result.afterwards) action();
+        if (result.failure) std::rethrow_exception(result.failure);
+      });
+      recycle(std::move(result.bytes));
+      queued_bytes_ -= queue_.front().block.bytes.size();
+      queue_.pop_front();
+      ++outlet_.turn;
+      written_.notify_all();
     }
   }
 
-  Worker* idle_worker() {
-    const std::lock_guard lock(idle_mutex_);
-    if (idle_workers_.empty()) return workers_.emplace_back(make_worker_()).get();
-    Worker* worker = idle_workers_.back();
-    idle_workers_.pop_back();
-    return worker;
+  // Buffers are reused, since fresh memory costs a page fault every 4 KiB.
+  void recycle(io::Buffer buffer) {
+    buffer.clear();
+    if (buffer.capacity() <= large_block) spare_buffers_.push_back(std::move(buffer));
   }
 
   const Plan& plan_;
   const WorkerFactory& make_worker_;
+  const BlockMaker* next_block_ = nullptr;
   unsigned threads_;
-  OrderedWriter writer_;
+  Outlet outlet_;
 
-  std::mutex idle_mutex_;
-  std::vector<std::unique_ptr<Worker>> workers_;
-  std::vector<Worker*> idle_workers_;
+  /// Guards all below. A slot's contents belong to the thread that reads, processes or writes it.
+  std::mutex mutex_;
+  std::condition_variable task_ready_;
+  std::condition_variable written_;
+  Crew* crew_ = nullptr;
+  unsigned idle_threads_ = 0;
+  std::exception_ptr failure_;
 
-  BufferPool inputs_;
-  /// These two belong to the thread that is reading.
-  BlockMaker next_block_;
-  std::future<Handover> handover_;
-
-  std::mutex queue_mutex_;
-  std::condition_variable queue_changed_;
-  std::deque<Ticket> queue_;
+  std::deque<Slot> queue_;
+  std::size_t queued_bytes_ = 0;
+  /// How many blocks have been read, and started.
+  std::uint64_t read_ = 0;
+  std::uint64_t started_ = 0;
   bool reading_ = false;
-  bool exhausted_ = false;
-  std::optional<Crew> crew_;
+  bool all_read_ = false;
+
+  /// What an open block has left for the next.
+  std::unique_ptr<Worker> left_worker_;
+  std::vector<std::unique_ptr<Worker>> spare_workers_;
+  std::vector<io::Buffer> spare_buffers_;
 };
 
 }  // namespace
@@ -214,7 +255,9 @@ class Run {
 void run_blocks(Source& source, Sink& sink, const Plan& plan, const Cutter& cutter,
                 const WorkerFactory& make_worker) {
   Run run(sink, plan, make_worker);
-  BlockReader reader(source, cutter, plan.block_size, [&] { run.wait_for_input_or_drain(source); });
+  BlockReader reader(source, cutter, plan.block_size,
+                     {.before_waiting = [&] { run.wait_until_written_or_ready(source); },
+                      .before_growing = [&](std::size_t size) { run.wait_for_memory(size); }});
   run.run([&](io::Buffer& buffer) { return reader.next(buffer); });
 }
 

@@ -1,7 +1,15 @@
-// Runs a stream over threads. One thread at a time reads blocks, while the others work on blocks
-// and compress the results, which are written in order.
+// Runs a stream over threads.
+//
+// The stream is cut into blocks, which wait in one queue, under one mutex, until they are written.
+// All threads run the same loop: read the next block, if nobody is reading and the queue is short;
+// otherwise take the oldest block that nobody has started, give it to a worker, and compress the
+// result. The block at the head of the queue has the turn, and only it may write. The thread that
+// finishes it writes it, and then the finished blocks behind it. A block that was cut inside a
+// record is open: it leaves its worker to the next block, which does not start before that. A
+// failure stays with its block until that has the turn, so the earliest in the stream ends the run.
 #pragma once
 
+#include <any>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -38,8 +46,9 @@ struct Cut {
   std::size_t size = 0;
   /// The cut is inside a line or a record, so the next block goes to the same worker, afterwards.
   bool open = false;
-  /// For the worker, such as a line number or a kind of block.
-  std::uint64_t tag = 0;
+  std::uint64_t tag = 0;  // DEPRECATED
+  /// Whatever the worker should know of the block. It becomes `Block::note`.
+  std::any note;
 };
 
 /// Called by one thread at a time, in stream order, before any worker sees the bytes.
@@ -48,10 +57,14 @@ using Cutter = std::function<Cut(const Pending&)>;
 /// This many bytes after a block may be read. Their values mean nothing.
 inline constexpr std::size_t block_padding = 64;
 
+/// A block of more bytes than this needs the `MemoryPermit`.
+inline constexpr std::size_t large_block = 4 << 20;
+
 struct Block {
   std::string_view bytes;
   std::uint64_t offset = 0;
-  std::uint64_t tag = 0;
+  std::uint64_t tag = 0;  // DEPRECATED
+  std::any note;
   /// The block before it was open, and this worker had it.
   bool continues = false;
   bool open = false;
@@ -59,14 +72,15 @@ struct Block {
   bool last = false;
 };
 
-/// What one thread needs to work on a block, such as a pipeline. Workers are reused.
+/// What one thread needs to work on a block, such as a pipeline. A worker is reused,
+/// except after a large block, whose memory it might keep.
 class Worker {
  public:
   virtual ~Worker() = default;
   virtual void process(const Block& block, Output& out) = 0;
 };
 
-/// Called by one thread at a time, about once for each thread, and never before the first cut.
+/// Called as a `Cutter` is, never at the same time as that, and never before the first cut.
 using WorkerFactory = std::function<std::unique_ptr<Worker>()>;
 
 /// Where a gzip member or zstd frame of the output ends.
@@ -80,7 +94,7 @@ struct Plan {
   Threads threads;
   io::Compression compression = io::Compression::none;
   Members members = Members::per_block;
-  /// Counted before compression. More is an `OutputLimitError`.
+  /// Counted before compression. More is an `IoError` of the kind `output_limit`.
   std::uint64_t max_output = std::numeric_limits<std::uint64_t>::max();
   /// How much is read before the cutter is asked, and again each time that it asks for more.
   std::size_t block_size = 512 * 1024;
@@ -88,7 +102,7 @@ struct Plan {
 
 /// Returns when all of `source` is processed and written. Of the exceptions from the source, the
 /// cutter, the workers and the sink, it throws the earliest in the stream, after writing the output
-/// before it. Memory depends on the threads and the largest block, not on the stream's length.
+/// before it. The blocks under way add up to about 32 MiB at most, or there is only one.
 void run_blocks(Source& source, Sink& sink, const Plan& plan, const Cutter& cutter,
                 const WorkerFactory& make_worker);
 

@@ -1,10 +1,11 @@
 #include "engine/parallel/stream.hpp"
 
-#include <cstring>
+#include <algorithm>
+#include <any>
+#include <array>
+#include <limits>
 #include <memory>
 #include <utility>
-
-#include "engine/parallel/range_reader.hpp"
 
 namespace escpipe::parallel {
 namespace {
@@ -15,6 +16,17 @@ constexpr std::size_t step_size = 64 * 1024;
 /// Small enough to be filtered while it is still in the cache.
 constexpr std::size_t piece_size = 128 * 1024;
 
+/// Searching backwards goes a byte at a time, so a forward search first finds the stretch for it.
+std::size_t size_of_whole_lines(std::string_view bytes) {
+  constexpr std::size_t stretch = 1024;
+  while (!bytes.empty()) {
+    const std::size_t start = bytes.size() - std::min(bytes.size(), stretch);
+    if (bytes.find('\n', start) != std::string_view::npos) return bytes.rfind('\n') + 1;
+    bytes = bytes.substr(0, start);
+  }
+  return 0;
+}
+
 class LineFeedCutter {
  public:
   explicit LineFeedCutter(std::size_t block_size) : max_line_(max_blocks_in_line * block_size) {}
@@ -22,9 +34,9 @@ class LineFeedCutter {
   Cut operator()(const Pending& pending) {
     const std::string_view bytes = pending.bytes;
     if (pending.last) return {bytes.size()};
-    if (const void* found = ::memrchr(bytes.data(), '\n', bytes.size())) {
+    if (const std::size_t size = size_of_whole_lines(bytes); size > 0) {
       inside_line_ = false;
-      return {static_cast<std::size_t>(static_cast<const char*>(found) + 1 - bytes.data())};
+      return {size};
     }
     inside_line_ = inside_line_ || pending.idle || bytes.size() >= max_line_;
     return inside_line_ ? Cut{bytes.size(), true} : Cut{};
@@ -37,20 +49,59 @@ class LineFeedCutter {
 
 Cut cut_anywhere(const Pending& pending) { return {pending.bytes.size(), true}; }
 
+/// The note of a block that has no bytes: its worker reads them, while others read theirs.
+struct FileRange {
+  const io::SharedFile* file;
+  /// The last block goes on to the end of the file, wherever that is by then.
+  std::uint64_t end = std::numeric_limits<std::uint64_t>::max();
+};
+
+/// Divides a file into ranges, at line feeds, without reading all of it.
+class RangeCutter {
+ public:
+  RangeCutter(const io::SharedFile& file, std::size_t block_size)
+      : file_(file), block_size_(block_size) {}
+
+  Block next() {
+    std::array<char, 16 * 1024> window;
+    const std::uint64_t start = offset_ + 2 * block_size_;
+    // A block that follows an open one waits for it, so looking far for its end would gain nothing.
+    const std::uint64_t limit = start + (open_ ? window.size() : max_blocks_in_line * block_size_);
+    for (std::uint64_t at = start; at < limit;) {
+      const auto wanted =
+          std::span(window).first(std::min<std::uint64_t>(window.size(), limit - at));
+      const std::string_view seen(window.data(), file_.peek_at(at, wanted));
+      if (seen.empty())
+        return {.offset = offset_, .note = FileRange{&file_}, .continues = open_, .last = true};
+      const std::size_t line_feed = seen.find('\n');
+      if (line_feed != std::string_view::npos) return take(at + line_feed + 1, false);
+      at += seen.size();
+    }
+    return take(limit, true);
+  }
+
+ private:
+  Block take(std::uint64_t end, bool open) {
+    return {.offset = std::exchange(offset_, end),
+            .note = FileRange{&file_, end},
+            .continues = std::exchange(open_, open),
+            .open = open};
+  }
+
+  const io::SharedFile& file_;
+  std::size_t block_size_;
+  std::uint64_t offset_ = 0;
+  bool open_ = false;
+};
+
 class StreamWorker final : public Worker {
  public:
-  /// With a `file`, the blocks are ranges of it.
-  StreamWorker(Pipeline pipeline, StageTotals& totals, const io::SharedFile* file = nullptr)
-      : pipeline_(std::move(pipeline)), totals_(totals), file_(file) {}
+  StreamWorker(Pipeline pipeline, StageTotals& totals)
+      : pipeline_(std::move(pipeline)), totals_(totals) {}
 
   void process(const Block& block, Output& out) override {
     if (!block.continues) pipeline_.reset();
-    if (file_) {
-      RangeReader range(*file_, block);
-      for (std::string_view piece; !(piece = range.next(piece_.room(piece_size))).empty();) {
-        filter(piece, false, out);
-      }
-    }
+    if (const auto* range = std::any_cast<FileRange>(&block.note)) filter_range(block, *range, out);
     filter(block.bytes, block.last, out);
 
     if (block.open) return;
@@ -60,6 +111,17 @@ class StreamWorker final : public Worker {
   }
 
  private:
+  void filter_range(const Block& block, const FileRange& range, Output& out) {
+    for (std::uint64_t at = block.offset; at < range.end;) {
+      const std::span<char> room = piece_.room(std::min<std::uint64_t>(piece_size, range.end - at));
+      const std::size_t size = range.file->read_at(at, room);
+      if (size == 0 && block.last) return;
+      if (size == 0) throw io::shrunk_file_error();
+      filter({room.data(), size}, false, out);
+      at += size;
+    }
+  }
+
   void filter(std::string_view in, bool last, Output& out) {
     Step step;
     do {
@@ -80,7 +142,6 @@ class StreamWorker final : public Worker {
 
   Pipeline pipeline_;
   StageTotals& totals_;
-  const io::SharedFile* file_;
   io::Buffer piece_;
 };
 
@@ -98,9 +159,9 @@ StageTotals filter_stream(Source& source, Sink& sink, const Plan& plan,
 StageTotals filter_file(const io::SharedFile& file, Sink& sink, const Plan& plan,
                         const std::function<Pipeline()>& make_pipeline) {
   StageTotals totals;
-  RangeCutter cutter(file, 2 * plan.block_size, max_blocks_in_line * plan.block_size);
+  RangeCutter cutter(file, plan.block_size);
   run_blocks([&](io::Buffer&) { return cutter.next(); }, sink, plan,
-             [&] { return std::make_unique<StreamWorker>(make_pipeline(), totals, &file); });
+             [&] { return std::make_unique<StreamWorker>(make_pipeline(), totals); });
   return totals;
 }
 

@@ -1,24 +1,38 @@
 #include "engine/parallel/threads.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
-#include <system_error>
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+
+#include "engine/io/system.hpp"  // DEPRECATED
 
 namespace escpipe::parallel {
 
+struct Threads::Shared {
+  std::atomic<int> spare_threads;
+
+  std::mutex mutex;
+  std::condition_variable permits_returned;
+  const void* permit_owner = nullptr;
+  std::size_t permits = 0;
+};
+
 Threads::Threads(unsigned count)
-    : count_(std::max(count, 1U)), spare_(std::make_shared<std::atomic<int>>(count_ - 1)) {}
+    : count_(std::max(count, 1U)), shared_(std::make_shared<Shared>()) {
+  shared_->spare_threads = static_cast<int>(count_ - 1);
+}
 
 Crew::~Crew() {
   if (threads_.empty()) return;
-  ++*allowance_.spare_;
+  ++allowance_.shared_->spare_threads;
   for (std::thread& thread : threads_) thread.join();
-  --*allowance_.spare_;
+  --allowance_.shared_->spare_threads;
 }
 
-bool Crew::try_start(const std::function<void()>& work) {
-  std::atomic<int>& spare = *allowance_.spare_;
+bool Crew::try_start(const std::function<void()>& work) noexcept {
+  std::atomic<int>& spare = allowance_.shared_->spare_threads;
   int seen = spare;
   do {
     if (seen <= 0) return false;
@@ -30,27 +44,50 @@ bool Crew::try_start(const std::function<void()>& work) {
       ++spare;
     });
     return true;
-  } catch (const std::system_error&) {
-    // The system has no more threads for us. Those that run will do the work.
+  } catch (const std::exception&) {
+    // The place stays taken, so that the system is not asked again and again.
     return false;
   }
 }
 
-unsigned available_cores() {
-  cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::max(std::thread::hardware_concurrency(), 1U);
+MemoryPermit::MemoryPermit(const Threads& allowance, const void* owner)
+    : shared_(*allowance.shared_) {
+  std::unique_lock lock(shared_.mutex);
+  shared_.permits_returned.wait(
+      lock, [&] { return shared_.permits == 0 || shared_.permit_owner == owner; });
+  shared_.permit_owner = owner;
+  ++shared_.permits;
+  shared_.permits_returned.notify_all();  // Another thread of this owner may be waiting too.
 }
 
+MemoryPermit::~MemoryPermit() {
+  const std::lock_guard lock(shared_.mutex);
+  if (--shared_.permits == 0) shared_.permits_returned.notify_all();
+}
+
+// DEPRECATED
+unsigned available_cores() { return io::usable_cores(); }
+
 void for_each_index(std::size_t count, const Threads& threads,
-                    const std::function<void(std::size_t)>& work) {
+                    const std::function<void(std::size_t)>& work, std::size_t most_at_once) {
   std::atomic<std::size_t> next = 0;
-  const auto work_through = [&] {
-    for (std::size_t index = next++; index < count; index = next++) work(index);
+  std::atomic_flag failed;
+  std::exception_ptr failure;
+  const std::function<void()> work_through = [&] {
+    try {
+      for (std::size_t index = next++; index < count; index = next++) work(index);
+    } catch (...) {
+      next = count;
+      if (!failed.test_and_set()) failure = std::current_exception();
+    }
   };
-  Crew crew(threads);
-  while (crew.size() + 1 < count && crew.try_start(work_through)) continue;
-  work_through();
+  {
+    Crew crew(threads);
+    while (crew.size() + 1 < std::min(count, most_at_once) && crew.try_start(work_through))
+      continue;
+    work_through();
+  }
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace escpipe::parallel

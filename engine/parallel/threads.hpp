@@ -1,7 +1,7 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <thread>
@@ -11,7 +11,7 @@
 namespace escpipe::parallel {
 
 /// How many threads may work, the caller's included. Copies share the allowance, so a thread that
-/// one job no longer needs can help another.
+/// one run no longer needs can help another.
 class Threads {
  public:
   Threads(unsigned count = 1);
@@ -20,9 +20,11 @@ class Threads {
 
  private:
   friend class Crew;
+  friend class MemoryPermit;
+  struct Shared;
 
   unsigned count_;
-  std::shared_ptr<std::atomic<int>> spare_;
+  std::shared_ptr<Shared> shared_;
 };
 
 /// The threads that help one caller. One thread at a time may use it.
@@ -34,8 +36,9 @@ class Crew {
   /// Waits for them all, and meanwhile lends out the caller's place.
   ~Crew();
 
-  /// Runs `work`, which must not throw, on a new thread. False if there is none to spare.
-  bool try_start(const std::function<void()>& work);
+  /// Runs `work`, which must not throw, on a new thread. False if the allowance or the system has
+  /// none to spare: those that run must then do the work.
+  bool try_start(const std::function<void()>& work) noexcept;
 
   std::size_t size() const { return threads_.size(); }
 
@@ -44,11 +47,27 @@ class Crew {
   std::vector<std::thread> threads_;
 };
 
-/// The cores that this process may run on.
+/// The right to hold much memory. Of all that share an allowance, one owner has it at a time, as
+/// often as it likes. So that memory does not grow with the number of files that run side by side.
+class MemoryPermit {
+ public:
+  /// Waits until no other owner has it.
+  MemoryPermit(const Threads& allowance, const void* owner);
+  MemoryPermit(const MemoryPermit&) = delete;
+  MemoryPermit& operator=(const MemoryPermit&) = delete;
+  ~MemoryPermit();
+
+ private:
+  Threads::Shared& shared_;
+};
+
+// DEPRECATED
 unsigned available_cores();
 
-/// Calls `work(0)` to `work(count - 1)` side by side. `work` must not throw.
+/// Calls `work(0)` to `work(count - 1)` side by side. If one throws, no more are started, and the
+/// exception is thrown when the others have returned.
 void for_each_index(std::size_t count, const Threads& threads,
-                    const std::function<void(std::size_t)>& work);
+                    const std::function<void(std::size_t)>& work,
+                    std::size_t most_at_once = SIZE_MAX);
 
 }  // namespace escpipe::parallel
