@@ -41,7 +41,7 @@ HWY_INLINE void store(Bytes bytes, char* to) {
 }
 HWY_INLINE Bytes splat(std::uint8_t byte) { return hn::Load(byte_tag, splats[byte].bytes.data()); }
 
-/// Sixteen bytes, in each half of a vector, to look nibbles up in.
+/// Loads a table of 16 entries into each 16-byte half of a vector, for shuffles to index by nibble.
 HWY_INLINE Bytes load_table(const void* entries) {
   return hn::LoadDup128(byte_tag, static_cast<const std::uint8_t*>(entries));
 }
@@ -82,7 +82,9 @@ HWY_INLINE auto is_outside(Vector bytes, Vector table) {
   const hn::DFromV<Vector> tag;
   const Vector row =
       hn::TableLookupBytes(hn::LoadDup128(tag, row_bits.data()), high_nibbles(bytes));
-  return (hn::TableLookupBytesOr0(table, bytes) & row) == hn::Zero(tag);
+  // x86's shuffle ignores bits 4 to 6 of an index; other processors give zero if one is set.
+  const Vector column = HWY_ARCH_X86 ? bytes : low_nibbles(bytes);
+  return (hn::TableLookupBytesOr0(table, column) & row) == hn::Zero(tag);
 }
 
 /// Bit i is whether `test` holds for `from[i]`, for `Size` bytes.

@@ -9,6 +9,8 @@
 // No kernel uses these, so no processor is asked for them.
 #define HWY_DISABLE_PCLMUL_AES
 #define HWY_DISABLE_F16C
+// Highway's assertions call into libhwy, of which escpipe needs nothing else.
+#define HWY_IS_DEBUG_BUILD 0
 
 #include <hwy/detect_targets.h>
 

@@ -26,8 +26,10 @@ foreach(library escpipe_objects escpipe escpipe_shared)
   # only add set-up, and loads that stall on the scalar stores before them.
   target_compile_options(${library} PRIVATE -fno-semantic-interposition
                          $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
-  target_link_libraries(${library} PRIVATE hwy::hwy)
 endforeach()
+# Only Highway's headers are used, so no program needs libhwy.
+target_include_directories(escpipe_objects SYSTEM PRIVATE
+                           $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 
 set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 target_link_options(escpipe_shared PRIVATE "LINKER:--version-script=${exports}")
