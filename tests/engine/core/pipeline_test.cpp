@@ -81,6 +81,35 @@ TEST(Pipeline, IsItselfAFilter) {
   EXPECT_EQ(Pipeline(std::move(stages), 1).apply("%26lt;a"), "%3Ca");
 }
 
+TEST(Pipeline, NamesTheStageThatFailsInsideANestedOne) {
+  std::vector<Stage> stages;
+  stages.push_back({"first", std::make_unique<Pipeline>(make_pipeline("html-decode"))});
+  stages.push_back(
+      {"second", std::make_unique<Pipeline>(make_pipeline("html-decode | url-decode:strict"))});
+  Pipeline pipeline(std::move(stages));
+  EXPECT_EQ(whole(pipeline, "&amp;lt;%"), (Outcome{"<", ErrorKind::malformed_escape, 2, 1}));
+  EXPECT_TRUE(pipeline.describe(pipeline.error()).starts_with("url-decode (stage 3): byte 1"));
+}
+
+TEST(Pipeline, TellsEachStageWhatItsTextIs) {
+  using Known = std::pair<std::string, bool>;
+  Known told;
+  Catalogue catalogue = builtin_catalogue();
+  catalogue.add({.name = "probe", .make = [&](const Options&, const Constraints& constraints) {
+                   told = {std::string(constraints.charset), constraints.input_is_utf8};
+                   return one_pass(std::make_unique<Pipeline>(make_pipeline("url-decode")));
+                 }});
+  const auto told_after = [&](const std::string& stages, const Constraints& given) {
+    catalogue.build(stages + "probe", given);
+    return told;
+  };
+  EXPECT_EQ(told_after("", {.charset = "sjis"}), Known("sjis", false));
+  EXPECT_EQ(told_after("", {.input_is_utf8 = true, .charset = "sjis"}), Known("UTF-8", true));
+  EXPECT_EQ(told_after("url-decode:charset=sjis|", {.charset = "sjis"}), Known("UTF-8", true));
+  EXPECT_EQ(told_after("url-decode|", {.input_is_utf8 = true}), Known("UTF-8", false));
+  EXPECT_EQ(told_after("url-decode|", {}), Known("", false));
+}
+
 TEST(Pipeline, SaysWhereItCannotBeCut) {
   const auto resets = [](std::string_view text) {
     return make_pipeline(text).traits().resets_at_line_feed;
