@@ -16,6 +16,10 @@ struct DecodeRules {
   bool strict = false;
   /// These stay encoded. Either all non-ASCII bytes are in it, or none.
   ByteSet keep;
+  /// Nothing is decoded that a reader could not see, or that would make a new escape.
+  bool readable = false;
+  /// U+FFFE and U+FFFF stay encoded.
+  bool keep_noncharacters = false;
 
   /// If any, the bytes are read as text and written as UTF-8. The rest applies only then.
   const charset::Charset* charset = nullptr;
@@ -23,10 +27,9 @@ struct DecodeRules {
   enum class OnInvalid { replace, keep, fail } on_invalid = OnInvalid::replace;
   /// Literal non-ASCII bytes are UTF-8 already, and pass by the charset.
   bool literals_are_utf8 = false;
-  /// Nothing is decoded that a reader could not see, or that would make a new escape.
-  bool readable = false;
 
   bool keeps(char32_t code_point) const {
+    if (keep_noncharacters && (code_point == 0xFFFE || code_point == 0xFFFF)) return true;
     return keep.contains(code_point < 0x80 ? code_point : 0x80);
   }
 };

@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include <escpipe/byte_set.hpp>
+#include <escpipe/codec.hpp>
 
-#include "engine/core/codec.hpp"
 #include "engine/simd/ascii_table.hpp"
 
 namespace escpipe::url {

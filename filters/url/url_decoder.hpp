@@ -8,6 +8,7 @@
 
 namespace escpipe::url {
 
+/// One pass of url-decode.
 std::unique_ptr<Filter> make_decoder(DecodeRules rules);
 
 }  // namespace escpipe::url

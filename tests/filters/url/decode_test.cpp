@@ -58,6 +58,26 @@ TEST(UrlDecode, ReadableKeepsTheMeaning) {
   }
 }
 
+TEST(UrlDecode, ReadableMakesNoNewEscapeWithAnyOtherOption) {
+  EXPECT_EQ(filtered("url-decode:readable,repeat=2", "%%34%31"), "%%341");
+  EXPECT_EQ(filtered("url-decode:readable,charset=auto", "%FF%%34%31"), "%FF%%341");
+  EXPECT_EQ(filtered("url-decode:readable,unicode", "%%750041 %u004%31"), "%%750041 %u004%31");
+  EXPECT_EQ(filtered("url-decode:readable,plus", "a+b%20c"), "a+b%20c");
+}
+
+TEST(UrlDecode, KeepsTheNoncharactersThatXmlForbids) {
+  const Constraints xml{.keep_noncharacters = true};
+  EXPECT_EQ(filtered("url-decode:unicode", "%EF%BF%BD%EF%BF%BE%uFFFF", xml), "�%EF%BF%BE%uFFFF");
+  EXPECT_EQ(filtered("url-decode", "%EF%BF%BF%41", xml), "%EF%BF%BFA");
+}
+
+TEST(UrlDecode, WritesOneCharsetWhenTheInputIsLabelled) {
+  const Constraints labelled{.charset = "sjis"};
+  EXPECT_EQ(filtered("url-decode:readable", "\x95\x5C%E7%AA%93", labelled), "表窓");
+  EXPECT_EQ(filtered("url-decode:charset=shift_jis", "\x83%65", labelled), "テ");
+  EXPECT_EQ(filtered("url-decode", "\x95\x5C%95%5C", labelled), "\x95\x5C\x95\x5C");
+}
+
 TEST(UrlDecode, PairsSurrogates) {
   EXPECT_EQ(filtered("url-decode:unicode", "%uD83D%uD83D%uDE00%uDE00%uD83D%41%U0041%u12"),
             "�😀��A%U0041%u12");
