@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
-#include <utility>
 
 #include "filters/charset/coder.hpp"
 #include "filters/charset/short_text.hpp"
@@ -13,7 +12,9 @@ namespace escpipe::charset {
 /// Makes a decoder resumable, by holding the bytes of an unfinished character.
 class CharacterStream {
  public:
-  explicit CharacterStream(std::unique_ptr<Decoder> decoder) : decoder_(std::move(decoder)) {}
+  explicit CharacterStream(const Charset& charset, Dialect dialect = Dialect::whatwg)
+      : decoder_(charset, dialect) {}
+  explicit CharacterStream(std::unique_ptr<Decoder> decoder) : decoder_(*decoder) {}
 
   /// Calls `take(character, its_bytes)` for each character that `byte` decides.
   template <class Take>
@@ -30,24 +31,24 @@ class CharacterStream {
 
   void reset() {
     held_.clear();
-    decoder_->reset();
+    decoder_.reset();
   }
 
   std::size_t held() const { return held_.size(); }
-  Decoder& decoder() { return *decoder_; }
+  Decoder& decoder() { return decoder_; }
 
  private:
   template <class Take>
   void drain(bool last, Take& take) {
     while (!held_.empty()) {
-      const Character character = decoder_->read(held_.view(), last);
+      const Character character = decoder_.read(held_.view(), last);
       if (character.kind == Character::incomplete) return;
       take(character, held_.view().substr(0, character.length));
       held_.remove_prefix(character.length);
     }
   }
 
-  std::unique_ptr<Decoder> decoder_;
+  Decoder decoder_;
   FixedString<Character::max_length> held_;
 };
 

@@ -1,72 +1,77 @@
 #include "filters/charset/coder.hpp"
 
-#include "filters/charset/iconv.hpp"
-#include "filters/charset/japanese.hpp"
-#include "filters/charset/reading_decoder.hpp"
-#include "filters/charset/utf16.hpp"
-#include "filters/charset/utf8.hpp"
+#include <algorithm>
+
+#include "filters/charset/adapters.hpp"
+#include "filters/charset/families.hpp"
 
 namespace escpipe::charset {
 namespace {
 
-class Utf8Decoder final : public Decoder {
- public:
-  Character read(std::string_view bytes, bool last) override { return read_utf8(bytes, last); }
-
-  Progress convert(std::string_view bytes, char* out) override {
-    const std::size_t size = bytes.copy(out, validator_.valid_prefix(bytes));
-    return {size, size};
-  }
-
- private:
-  Utf8Validator validator_;
-};
-
-/// https://encoding.spec.whatwg.org/#x-user-defined
-constexpr char32_t user_defined_base = 0xF700;
-
-constexpr auto read_user_defined = [](std::string_view bytes, bool /*last*/) {
-  const auto byte = static_cast<std::uint8_t>(bytes.front());
-  return Character::of(ascii::is_ascii(byte) ? byte : user_defined_base + byte, 1);
-};
-
-ShortText to_user_defined(char32_t c) {
-  const bool mappable =
-      c < 0x80 || (c >= user_defined_base + 0x80 && c <= user_defined_base + 0xFF);
-  return mappable ? ShortText::of_word(c & 0xFF, 1) : ShortText{};
+const CodeTables& single_byte_tables(const Charset& charset) {
+  const auto is_named = [&](const tables::SingleByte& row) {
+    return ascii::equal_ignoring_case(row.name, charset.name);
+  };
+  return std::ranges::find_if(tables::single_byte, is_named)->tables;
 }
 
-template <ShortText (*Write)(char32_t)>
-class WritingEncoder final : public Encoder {
- public:
-  ShortText write(char32_t code_point) override { return Write(code_point); }
-};
+/// https://encoding.spec.whatwg.org/#single-byte-decoder
+Character read_single_byte(Decoder::Context& context, std::string_view bytes, bool /*last*/) {
+  const unsigned byte = byte_at(bytes, 0);
+  if (byte < 0x80) return Character::of(byte, 1);
+  const char32_t found = context.tables->characters[byte];
+  return found != 0 ? Character::of(found, 1) : Character::error(1);
+}
+
+Decoder single_byte_decoder(const CodeTables& tables) {
+  return table_decoder<read_single_byte>(tables, TableKernel::decoding_bytes(tables));
+}
+
+/// For the charsets whose tables say everything.
+std::unique_ptr<Encoder> make_plain_encoder(const CodeTables& tables) {
+  return table_encoder(tables, [](char32_t /*code_point*/) { return ShortText{}; });
+}
+
+Decoder decoder_for(const Charset& charset, Dialect dialect) {
+  using enum Charset::Kind;
+  switch (charset.kind) {
+    case utf8: return utf8_decoder();
+    case utf16le: return utf16_decoder(std::endian::little);
+    case utf16be: return utf16_decoder(std::endian::big);
+    case shift_jis: return shift_jis_decoder(dialect);
+    case euc_jp: return euc_jp_decoder(dialect);
+    case iso_2022_jp: return iso_2022_jp_decoder();
+    case gbk:
+    case gb18030: return gb18030_decoder();
+    case big5: return big5_decoder();
+    case euc_kr: return pair_decoder<read_double_byte>(tables::euc_kr);
+    default: return single_byte_decoder(single_byte_tables(charset));
+  }
+}
 
 }  // namespace
 
+Decoder::Decoder(const Charset& charset, Dialect dialect)
+    : Decoder(decoder_for(charset, dialect)) {}
+
 std::unique_ptr<Decoder> make_decoder(const Charset& charset, Dialect dialect) {
-  using enum Charset::Kind;
-  switch (charset.kind) {
-    case utf8: return std::make_unique<Utf8Decoder>();
-    case utf16le: return std::make_unique<ReadingDecoder<Utf16<std::endian::little>, false>>();
-    case utf16be: return std::make_unique<ReadingDecoder<Utf16<std::endian::big>, false>>();
-    case shift_jis: return make_shift_jis_decoder(dialect);
-    case euc_jp: return make_euc_jp_decoder(dialect);
-    case user_defined: return std::make_unique<ReadingDecoder<decltype(read_user_defined)>>();
-    default: return make_iconv_decoder(charset);
-  }
+  return std::make_unique<Decoder>(charset, dialect);
 }
 
 std::unique_ptr<Encoder> make_encoder(const Charset& charset, Dialect dialect) {
   using enum Charset::Kind;
   switch (charset.kind) {
-    case utf8: return std::make_unique<WritingEncoder<to_utf8>>();
-    case utf16le: return std::make_unique<WritingEncoder<Utf16<std::endian::little>::write>>();
-    case utf16be: return std::make_unique<WritingEncoder<Utf16<std::endian::big>::write>>();
+    case utf8: return make_utf8_encoder();
+    case utf16le: return make_utf16_encoder(std::endian::little);
+    case utf16be: return make_utf16_encoder(std::endian::big);
     case shift_jis: return make_shift_jis_encoder(dialect);
     case euc_jp: return make_euc_jp_encoder(dialect);
-    case user_defined: return std::make_unique<WritingEncoder<to_user_defined>>();
-    default: return make_iconv_encoder(charset);
+    case iso_2022_jp: return make_iso_2022_jp_encoder(dialect);
+    case gbk: return make_gbk_encoder();
+    case gb18030: return make_gb18030_encoder();
+    case big5: return make_plain_encoder(tables::big5);
+    case euc_kr: return make_plain_encoder(tables::euc_kr);
+    default: return make_plain_encoder(single_byte_tables(charset));
   }
 }
 

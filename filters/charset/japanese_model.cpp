@@ -5,12 +5,10 @@
 #include <string_view>
 
 #include "engine/core/ascii.hpp"
-#include "filters/charset/jis.hpp"
+#include "filters/charset/tables.hpp"
 
 namespace escpipe::charset {
 namespace {
-
-using jis::is_half_width;
 
 /// The kanji of primary school and some more of daily life, model-labelled.
 constexpr std::u16string_view everyday_kanji =
@@ -87,9 +85,9 @@ double half_width_bits(char32_t before, char32_t kana, char32_t after) {
 double full_width_bits(char32_t c) {
   if (is_one_of(U"ー、。・\u3000", c)) return 7;
   if (is_everyday(c)) return 11;
-  const std::optional<unsigned> pointer = jis::PointerTable::first().find(c);
-  if (!pointer) return 24;
-  const unsigned row = *pointer / jis::row_size + 1;
+  const unsigned code = tables::euc_jp.codes[c];
+  if (code == 0) return 24;
+  const unsigned row = (code >> 8) - 0xA0;
   if (row == 4 || row == 5) return 8;       // hiragana, katakana
   if (row <= 3) return 12;                  // symbols, digits, Latin
   if (row >= 16 && row <= 47) return 14.5;  // level 1 kanji

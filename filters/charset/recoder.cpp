@@ -1,13 +1,13 @@
 #include "filters/charset/recoder.hpp"
 
+#include <array>
+
+#include "filters/charset/adapters.hpp"
+
 namespace escpipe::charset {
 
 Recoder::Recoder(const Charset& from, const Charset& to, Dialect dialect)
-    : stream_(make_decoder(from, dialect)),
-      encoder_(make_encoder(to, dialect)),
-      to_utf8_(to.is_utf8()),
-      stateless_(from.kind != Charset::Kind::iso_2022_jp && to.kind != Charset::Kind::iso_2022_jp),
-      ascii_compatible_(from.is_ascii_compatible() && to.is_ascii_compatible()) {}
+    : stream_(from, dialect), encoder_(make_encoder(to, dialect)), from_(&from), to_(&to) {}
 
 void Recoder::reset() {
   stream_.reset();
@@ -15,27 +15,35 @@ void Recoder::reset() {
 }
 
 Progress Recoder::convert(std::string_view bytes, char* out) {
-  return to_utf8_ ? stream_.decoder().convert(bytes, out) : convert_each(bytes, out);
+  if (to_->is_utf8()) return stream_.decoder().convert(bytes, out);
+  if (from_->is_utf8()) return encoder_->convert(bytes, out);
+  Progress total = from_->has_state() || to_->has_state() ? Progress{} : convert_blocks(bytes, out);
+  total += convert_characters(bytes.substr(total.consumed), out + total.produced);
+  return total;
 }
 
-Progress Recoder::convert_each(std::string_view bytes, char* const out) {
-  std::string_view rest = bytes;
-  char* next = out;
-  while (!rest.empty()) {
-    if (ascii_compatible_ && ascii::is_ascii(rest.front())) {
-      const std::size_t size = ascii_.copy(rest, next);
-      rest.remove_prefix(size);
-      next += size;
-      continue;
-    }
+// By way of UTF-8. A block with an unmappable character is left whole, since nothing tells where in
+// `bytes` that character was.
+Progress Recoder::convert_blocks(std::string_view bytes, char* out) {
+  constexpr std::size_t block_size = 1024;
+  return convert_each(bytes, out, [&](std::string_view rest, char* to) {
+    std::array<char, Decoder::growth * block_size + 32> utf8;
+    const Progress read = stream_.decoder().convert(rest.substr(0, block_size), utf8.data());
+    const Progress written = encoder_->convert({utf8.data(), read.produced}, to);
+    return written.consumed == read.produced ? Progress{read.consumed, written.produced}
+                                             : Progress{};
+  });
+}
+
+Progress Recoder::convert_characters(std::string_view bytes, char* out) {
+  return convert_each(bytes, out, [&](std::string_view rest, char* to) -> Progress {
     const Character character = stream_.decoder().read(rest, false);
-    if (character.kind != Character::valid || character.combining != 0) break;
+    if (character.kind == Character::shift) return {character.length, 0};
+    if (character.kind != Character::valid || character.combining != 0) return {};
     const ShortText encoded = encoder_->write(character.code_point);
-    if (encoded.empty()) break;
-    next = encoded.store(next);
-    rest.remove_prefix(character.length);
-  }
-  return {bytes.size() - rest.size(), static_cast<std::size_t>(next - out)};
+    encoded.store(to);
+    return {encoded.empty() ? std::size_t{0} : character.length, encoded.size()};
+  });
 }
 
 }  // namespace escpipe::charset

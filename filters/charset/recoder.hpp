@@ -7,7 +7,6 @@
 #include "engine/core/codec.hpp"
 #include "filters/charset/character_stream.hpp"
 #include "filters/charset/coder.hpp"
-#include "filters/charset/reading_decoder.hpp"
 
 namespace escpipe::charset {
 
@@ -15,11 +14,11 @@ namespace escpipe::charset {
 ///
 ///     void bytes(std::string_view);                      text in the new charset
 ///     void invalid(std::uint64_t offset);                before the U+FFFD that stands for it
-///     void unmappable(char32_t, std::uint64_t offset);   the new charset is in its ASCII state
+///     void unmappable(char32_t, std::uint64_t offset);   ASCII may be written in its place
 class Recoder {
  public:
   /// `convert` writes at most this many bytes for one, and may scribble on 32 more.
-  static constexpr std::size_t growth = 4;
+  static constexpr std::size_t growth = 5;
 
   Recoder(const Charset& from, const Charset& to, Dialect dialect);
 
@@ -37,12 +36,14 @@ class Recoder {
 
   void reset();
 
-  bool may_convert() const { return stateless_ && stream_.held() == 0; }
+  bool may_convert() const { return stream_.held() == 0; }
 
   /// Converts the longest prefix of `bytes` that is whole, valid and mappable characters.
   Progress convert(std::string_view bytes, char* out);
 
-  bool is_ascii_compatible() const { return ascii_compatible_; }
+  bool is_ascii_compatible() const {
+    return from_->is_ascii_compatible() && to_->is_ascii_compatible();
+  }
 
  private:
   template <class Target>
@@ -57,18 +58,18 @@ class Recoder {
   void write(char32_t code_point, Target& target) {
     const ShortText bytes = encoder_->write(code_point);
     if (!bytes.empty()) return target.bytes(bytes.view());
-    target.bytes(encoder_->unshift().view());
-    target.unmappable(code_point, offset_);
+    const Encoder::Refusal refusal = encoder_->refuse(code_point);
+    target.bytes(refusal.shift.view());
+    target.unmappable(refusal.code_point, offset_);
   }
 
-  Progress convert_each(std::string_view bytes, char* out);
+  Progress convert_blocks(std::string_view bytes, char* out);
+  Progress convert_characters(std::string_view bytes, char* out);
 
   CharacterStream stream_;
   std::unique_ptr<Encoder> encoder_;
-  AsciiCopier ascii_;
-  bool to_utf8_;
-  bool stateless_;
-  bool ascii_compatible_;
+  const Charset* from_;
+  const Charset* to_;
   /// Of the first byte that `stream_` holds.
   std::uint64_t offset_ = 0;
 };

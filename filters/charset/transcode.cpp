@@ -2,6 +2,7 @@
 
 #include <ratio>
 
+#include "engine/core/ascii.hpp"
 #include "engine/core/codec.hpp"
 #include "engine/simd/instruction_set.hpp"
 #include "filters/charset/recoder.hpp"

@@ -61,7 +61,7 @@ class EncodeMachine {
   }
 
   Escaper escaper_;
-  charset::CharacterStream characters_{charset::make_decoder(charset::utf8())};
+  charset::CharacterStream characters_{charset::utf8()};
   EncodeKernel kernel_ = choose_encode_kernel(escaper_);
   simd::ByteFinder triggers_{traits().triggers};
 };

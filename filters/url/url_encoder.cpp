@@ -61,8 +61,8 @@ class ByteMachine {
 class TextMachine {
  public:
   static constexpr std::size_t max_burst = 128;
-  /// No charset takes more than twice the bytes of UTF-8.
-  using Growth = std::ratio<2 * 3>;
+  /// Each byte that the charset writes may be escaped.
+  using Growth = std::ratio<charset::Encoder::growth * 3>;
 
   explicit TextMachine(const EncodeRules& rules)
       : recoder_(charset::utf8(), *rules.charset, rules.dialect),
@@ -86,7 +86,7 @@ class TextMachine {
 
   Progress run_kernel(std::string_view in, char* out) {
     constexpr std::size_t block = 2048;
-    std::array<char, 2 * block + kernel_overrun> converted;
+    std::array<char, charset::Encoder::growth * block + kernel_overrun> converted;
     Progress total;
     while (total.consumed < in.size()) {
       const Progress text = recoder_.convert(in.substr(total.consumed, block), converted.data());

@@ -26,7 +26,7 @@ TEST(Transcode, ReadsAndWritesUtf16) {
 TEST(Transcode, MendsWhatIconvDoesOtherwise) {
   EXPECT_EQ(filtered("transcode:from=latin1", "\x80\x81\xE9"), "€\u0081é");
   EXPECT_EQ(filtered("transcode:from=windows-1258", "a\xEC"), "a\u0301");
-  EXPECT_EQ(filtered("transcode:from=gbk", "\x80\x81\x30<\x81\x30"), "€�0<�0");
+  EXPECT_EQ(filtered("transcode:from=gbk", "\x80\x81\x30<\x81\x30"), "€�0<�");
   EXPECT_EQ(filtered("transcode:from=euc-kr", "\xA2\xE8x\xFE\xA0x"), "�x�x");
   EXPECT_EQ(filtered("transcode:from=big5", "\x88\x62"), "Ê\u0304");
   EXPECT_EQ(filtered("transcode:from=iso-2022-jp", "\x1B$B$\"\x1B(B\x1B(Bx"), "あ�x");

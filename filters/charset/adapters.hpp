@@ -1,0 +1,149 @@
+// A charset is defined by two plain functions of one character: a `Decoder::Read`, and a writer
+// that is callable as `Encoder::write` is. These make a Decoder and an Encoder of them.
+#pragma once
+
+#include <bit>
+#include <cstring>
+#include <memory>
+#include <string_view>
+
+#include "engine/core/ascii.hpp"
+#include "filters/charset/coder.hpp"
+#include "filters/charset/table_kernel.hpp"
+#include "filters/charset/utf8.hpp"
+
+namespace escpipe::charset {
+
+/// Converts a character at a time, by `convert_one(bytes, out)`, until that consumes nothing.
+/// Stops early once no more than `leave` bytes are left.
+template <class ConvertOne>
+Progress convert_each(std::string_view bytes, char* out, ConvertOne convert_one,
+                      std::size_t leave = 0) {
+  Progress total;
+  while (bytes.size() > leave) {
+    const Progress one = convert_one(bytes, out + total.produced);
+    if (one.consumed == 0) break;
+    bytes.remove_prefix(one.consumed);
+    total += one;
+  }
+  return total;
+}
+
+/// Decodes the first character of `bytes`, if it is whole and valid.
+template <Decoder::Read Read>
+Progress decode_one(Decoder::Context& context, std::string_view bytes, char* out) {
+  const Character character = Read(context, bytes, false);
+  if (character.kind == Character::shift) return {character.length, 0};
+  if (character.kind != Character::valid) return {};
+  char* end = to_utf8(character.code_point).store(out);
+  if (character.combining != 0) end = to_utf8(character.combining).store(end);
+  return {character.length, static_cast<std::size_t>(end - out)};
+}
+
+/// Encodes the first character of `utf8`, if it is whole, valid and mappable.
+template <class FinalEncoder>
+Progress encode_one(FinalEncoder& encoder, std::string_view utf8, char* out) {
+  const Character character = read_utf8(utf8, false);
+  if (character.kind != Character::valid) return {};
+  const ShortText bytes = encoder.write(character.code_point);
+  bytes.store(out);
+  return {bytes.empty() ? std::size_t{0} : character.length, bytes.size()};
+}
+
+/// Copies the ASCII among the first eight bytes, up to the first byte that is not.
+inline Progress copy_ascii(std::string_view bytes, char* out) {
+  if (bytes.size() < 8) {
+    *out = bytes.front();
+    return {1, 1};
+  }
+  const std::size_t size = std::countr_zero(load_word(bytes.data()) & 0x8080808080808080) / 8;
+  std::memcpy(out, bytes.data(), 8);
+  return {size, size};
+}
+
+/// For the charsets in which ASCII is itself: the kernel, and `convert_one` for what that leaves.
+template <class ConvertOne>
+Progress convert_by_kernel(const TableKernel& kernel, std::string_view bytes, char* out,
+                           ConvertOne convert_one) {
+  // What a table lacks tends to come in runs, so the kernel waits this many bytes after one.
+  constexpr std::size_t stretch = 16;
+  const auto convert_next = [&](std::string_view rest, char* to) {
+    return ascii::is_ascii(rest.front()) ? copy_ascii(rest, to) : convert_one(rest, to);
+  };
+  Progress total;
+  while (total.consumed < bytes.size()) {
+    total += kernel.run(bytes.substr(total.consumed), out + total.produced);
+    const std::string_view rest = bytes.substr(total.consumed);
+    const std::size_t leave = rest.size() > TableKernel::margin ? rest.size() - stretch : 0;
+    total += convert_each(rest, out + total.produced, convert_next, leave);
+    if (bytes.size() - total.consumed > leave) break;
+  }
+  return total;
+}
+
+/// A decoder that takes every character from `Read`.
+template <Decoder::Read Read>
+Decoder plain_decoder() {
+  constexpr auto convert = [](Decoder::Context& context, std::string_view bytes,
+                              char* out) __attribute__((flatten)) {
+    return convert_each(bytes, out, [&](std::string_view rest, char* to) {
+      return decode_one<Read>(context, rest, to);
+    });
+  };
+  return {Read, convert, {}};
+}
+
+/// One that takes from `Read` only what `kernel` leaves.
+template <Decoder::Read Read>
+Decoder table_decoder(const CodeTables& tables, const TableKernel& kernel) {
+  constexpr auto convert = [](Decoder::Context& context, std::string_view bytes,
+                              char* out) __attribute__((flatten)) {
+    return convert_by_kernel(context.kernel, bytes, out, [&](std::string_view rest, char* to) {
+      return decode_one<Read>(context, rest, to);
+    });
+  };
+  return {Read, convert, {.tables = &tables, .kernel = kernel}};
+}
+
+/// ASCII, or the code that `tables` have for `c`, or nothing.
+inline ShortText write_code(const CodeTables& tables, char32_t c) {
+  return c < 0x80 ? ShortText::of_word(c, 1) : bytes_of(tables.codes[c]);
+}
+
+/// `WriteOther` is the writer for the characters that the tables lack.
+template <class WriteOther>
+class TableEncoder final : public Encoder {
+ public:
+  TableEncoder(const CodeTables& tables, WriteOther write_other)
+      : tables_(tables), kernel_(TableKernel::encoding(tables)), write_other_(write_other) {}
+
+  ShortText write(char32_t code_point) override {
+    const ShortText bytes = write_code(tables_, code_point);
+    return bytes.empty() ? write_other_(code_point) : bytes;
+  }
+
+  [[gnu::flatten]] Progress convert(std::string_view utf8, char* out) override {
+    return convert_by_kernel(kernel_, utf8, out, [this](std::string_view rest, char* to) {
+      return encode_one(*this, rest, to);
+    });
+  }
+
+ private:
+  const CodeTables& tables_;
+  TableKernel kernel_;
+  WriteOther write_other_;
+};
+
+template <class WriteOther>
+std::unique_ptr<Encoder> table_encoder(const CodeTables& tables, WriteOther write_other) {
+  return std::make_unique<TableEncoder<WriteOther>>(tables, write_other);
+}
+
+/// `Encoder::convert` for an encoder that has no kernel.
+template <class FinalEncoder>
+[[gnu::flatten]] Progress encode_each(FinalEncoder& encoder, std::string_view utf8, char* out) {
+  return convert_each(
+      utf8, out, [&](std::string_view rest, char* to) { return encode_one(encoder, rest, to); });
+}
+
+}  // namespace escpipe::charset

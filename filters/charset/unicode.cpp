@@ -1,0 +1,83 @@
+// UTF-8 and UTF-16.
+#include "filters/charset/families.hpp"
+#include "filters/charset/utf8.hpp"
+
+namespace escpipe::charset {
+namespace {
+
+/// Between UTF-8 and itself, to convert is to copy what is valid.
+Progress copy_valid(const Utf8Validator& validator, std::string_view bytes, char* out) {
+  const std::size_t size = bytes.copy(out, validator.valid_prefix(bytes));
+  return {size, size};
+}
+
+class Utf8Encoder final : public Encoder {
+ public:
+  ShortText write(char32_t code_point) override { return to_utf8(code_point); }
+  Progress convert(std::string_view utf8, char* out) override {
+    return copy_valid(validator_, utf8, out);
+  }
+
+ private:
+  Utf8Validator validator_;
+};
+
+/// Turns a unit's value into its two bytes, low byte first, and back.
+template <std::endian Order>
+constexpr std::uint32_t in_order(std::uint32_t unit) {
+  return Order == std::endian::little ? unit : (unit & 0xFF) << 8 | unit >> 8;
+}
+
+/// https://encoding.spec.whatwg.org/#shared-utf-16-decoder
+template <std::endian Order>
+Character read_utf16(Decoder::Context& /*context*/, std::string_view bytes, bool last) {
+  const auto unit_at = [bytes](std::size_t at) -> char32_t {
+    return in_order<Order>(byte_at(bytes, at) | byte_at(bytes, at + 1) << 8);
+  };
+  if (bytes.size() < 2) return Character::cut_off(1, last);
+  const char32_t unit = unit_at(0);
+  if (!is_surrogate(unit)) return Character::of(unit, 2);
+  if (is_low_surrogate(unit)) return Character::error(2);
+  if (bytes.size() < 4) return Character::cut_off(bytes.size(), last);
+  const char32_t low = unit_at(2);
+  return is_low_surrogate(low) ? Character::of(join_surrogates(unit, low), 4) : Character::error(2);
+}
+
+template <std::endian Order>
+class Utf16Encoder final : public Encoder {
+ public:
+  ShortText write(char32_t c) override {
+    if (c < 0x10000) return ShortText::of_word(in_order<Order>(c), 2);
+    const std::uint32_t high = in_order<Order>(0xD7C0 + (c >> 10));
+    return ShortText::of_word(high | in_order<Order>(0xDC00 + (c & 0x3FF)) << 16, 4);
+  }
+  Progress convert(std::string_view utf8, char* out) override {
+    return encode_each(*this, utf8, out);
+  }
+};
+
+}  // namespace
+
+Decoder utf8_decoder() {
+  const auto read = [](Decoder::Context& /*context*/, std::string_view bytes, bool last) {
+    return read_utf8(bytes, last);
+  };
+  const auto convert = [](Decoder::Context& context, std::string_view bytes, char* out) {
+    return copy_valid(context.validator, bytes, out);
+  };
+  return {read, convert, {}};
+}
+
+Decoder utf16_decoder(std::endian order) {
+  return order == std::endian::little ? plain_decoder<read_utf16<std::endian::little>>()
+                                      : plain_decoder<read_utf16<std::endian::big>>();
+}
+
+std::unique_ptr<Encoder> make_utf8_encoder() { return std::make_unique<Utf8Encoder>(); }
+
+std::unique_ptr<Encoder> make_utf16_encoder(std::endian order) {
+  if (order == std::endian::big) return std::make_unique<Utf16Encoder<std::endian::big>>();
+  return std::make_unique<Utf16Encoder<std::endian::little>>();
+}
+
+}  // namespace escpipe::charset
