@@ -11,7 +11,8 @@
 #include <cstring>
 #include <string_view>
 
-#include "engine/core/codec.hpp"
+#include <escpipe/codec.hpp>
+
 #include "engine/simd/bytes-inl.hpp"
 #include "filters/charset/utf8.hpp"
 

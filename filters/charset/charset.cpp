@@ -120,4 +120,6 @@ const Charset& charset_for(std::string_view label) {
 
 const Charset& utf8() { return table.front(); }
 
+std::span<const Charset> all_charsets() { return table; }
+
 }  // namespace escpipe::charset

@@ -1,6 +1,7 @@
 // The charsets of https://encoding.spec.whatwg.org/, by label.
 #pragma once
 
+#include <span>
 #include <string_view>
 
 namespace escpipe::charset {
@@ -46,6 +47,8 @@ const Charset& charset_for(std::string_view label);
 
 const Charset& utf8();
 
+std::span<const Charset> all_charsets();
+
 /// Whose rules the Japanese charsets follow.
 enum class Dialect {
   whatwg,
@@ -54,5 +57,9 @@ enum class Dialect {
   /// Those of .NET's code pages 932 and 51932, for Shift_JIS and EUC-JP.
   dotnet,
 };
+
+/// For the filters that offer that dialect as an option.
+inline constexpr std::string_view jis_variants_help =
+    "in a Japanese charset, write U+301C (wave dash) and five more as their Windows twins";
 
 }  // namespace escpipe::charset

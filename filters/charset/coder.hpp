@@ -6,7 +6,8 @@
 #include <memory>
 #include <string_view>
 
-#include "engine/core/codec.hpp"
+#include <escpipe/codec.hpp>
+
 #include "filters/charset/character.hpp"
 #include "filters/charset/charset.hpp"
 #include "filters/charset/short_text.hpp"

@@ -22,9 +22,7 @@ const Charset& charset_of(Guess guess) {
   return charset_for(guess == Guess::shift_jis ? "Shift_JIS" : "EUC-JP");
 }
 
-Guesser::Guesser()
-    : shift_jis_(make_decoder(charset_of(Guess::shift_jis))),
-      euc_jp_(make_decoder(charset_of(Guess::euc_jp))) {}
+Guesser::Guesser() : shift_jis_(charset_of(Guess::shift_jis)), euc_jp_(charset_of(Guess::euc_jp)) {}
 
 Guess Guesser::guess(std::string_view bytes) {
   if (utf8_.is_valid(bytes)) return Guess::utf8;
@@ -40,7 +38,7 @@ bool Guesser::is_valid(Guess guess, std::string_view bytes) {
 }
 
 std::optional<double> Guesser::surprise(Guess guess, std::string_view bytes) {
-  Decoder& decoder = guess == Guess::shift_jis ? *shift_jis_ : *euc_jp_;
+  Decoder& decoder = guess == Guess::shift_jis ? shift_jis_ : euc_jp_;
   double bits = 0;
   char32_t before = 0;
   char32_t current = 0;

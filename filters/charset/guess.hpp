@@ -30,8 +30,8 @@ class Guesser {
   std::optional<double> surprise(Guess guess, std::string_view bytes);
 
   Utf8Validator utf8_;
-  std::unique_ptr<Decoder> shift_jis_;
-  std::unique_ptr<Decoder> euc_jp_;
+  Decoder shift_jis_;
+  Decoder euc_jp_;
 };
 
 }  // namespace escpipe::charset

@@ -4,7 +4,8 @@
 #include <memory>
 #include <string_view>
 
-#include "engine/core/codec.hpp"
+#include <escpipe/codec.hpp>
+
 #include "filters/charset/character_stream.hpp"
 #include "filters/charset/coder.hpp"
 

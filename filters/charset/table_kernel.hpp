@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <string_view>
 
-#include "engine/core/codec.hpp"
+#include <escpipe/codec.hpp>
+
 #include "filters/charset/tables.hpp"
 
 namespace escpipe::charset {

@@ -2,9 +2,13 @@
 
 #include <ratio>
 
+#include <escpipe/catalogue.hpp>
+#include <escpipe/codec.hpp>
+
 #include "engine/core/ascii.hpp"
-#include "engine/core/codec.hpp"
 #include "engine/simd/instruction_set.hpp"
+#include "filters/catalogue/labelled_input.hpp"
+#include "filters/catalogue/option_reader.hpp"
 #include "filters/charset/recoder.hpp"
 
 namespace escpipe::charset {
@@ -15,8 +19,8 @@ class TranscodeMachine {
   static constexpr std::size_t max_burst = 128;
   using Growth = std::ratio<Recoder::growth>;
 
-  TranscodeMachine(const Charset& from, const Charset& to, bool strict)
-      : recoder_(from, to, Dialect::whatwg), to_utf8_(to.is_utf8()), strict_(strict) {}
+  TranscodeMachine(const Charset& from, const Charset& to, bool strict, Dialect dialect)
+      : recoder_(from, to, dialect), to_(to), strict_(strict) {}
 
   void feed(std::uint8_t byte, std::uint64_t offset, Emitter& out) {
     recoder_.feed(byte, offset, Target{out, strict_});
@@ -25,8 +29,11 @@ class TranscodeMachine {
   void reset() { recoder_.reset(); }
 
   Traits traits() const {
-    if (!recoder_.is_ascii_compatible()) return {.preserves_utf8 = to_utf8_};
-    return {.triggers = ascii::non_ascii, .resets_at_line_feed = true, .preserves_utf8 = to_utf8_};
+    const bool keeps_ascii = recoder_.is_ascii_compatible();
+    return {.triggers = keeps_ascii ? ascii::non_ascii : Traits{}.triggers,
+            .resets_at_line_feed = keeps_ascii,
+            .preserves_utf8 = to_.is_utf8(),
+            .output_charset = to_.name};
   }
 
   bool kernel_may_run() const { return has_kernel_ && recoder_.may_convert(); }
@@ -57,15 +64,51 @@ class TranscodeMachine {
   };
 
   Recoder recoder_;
-  bool to_utf8_;
+  const Charset& to_;
   bool strict_;
   bool has_kernel_ = simd::in_use() != simd::InstructionSet::scalar;
 };
 
+const Charset& source_charset(const OptionReader& options, const Constraints& constraints) {
+  const Charset* const named = options.charset("from");
+  // Text that has been converted already leaves `from` nothing to do.
+  if (named && !constraints.input_is_utf8) return *named;
+  const Charset* const labelled = legacy_charset(constraints);
+  return labelled ? *labelled : utf8();
+}
+
+FilterType::Passes make_transcode(const Options& given, const Constraints& constraints) {
+  const OptionReader options(given);
+  return one_pass(std::make_unique<Codec<TranscodeMachine>>(
+      source_charset(options, constraints), options.has("to") ? *options.charset("to") : utf8(),
+      options.has("strict"),
+      options.has("jis-variants") ? Dialect::jis_variants : Dialect::whatwg));
+}
+
 }  // namespace
 
 std::unique_ptr<Filter> make_transcoder(const Charset& from, const Charset& to, bool strict) {
-  return std::make_unique<Codec<TranscodeMachine>>(from, to, strict);
+  return std::make_unique<Codec<TranscodeMachine>>(from, to, strict, Dialect::whatwg);
 }
 
 }  // namespace escpipe::charset
+
+namespace escpipe {
+
+FilterType transcode_type() {
+  return {
+      .name = "transcode",
+      .help = "convert text from one charset to another",
+      .options =
+          {
+              {"from", "LABEL",
+               "the charset of the input; the default is what is known of it, or UTF-8"},
+              {"to", "LABEL", "the charset of the output; the default is UTF-8"},
+              {"strict", "", "invalid or unmappable text is an error"},
+              {"jis-variants", "", std::string(charset::jis_variants_help)},
+          },
+      .make = charset::make_transcode,
+  };
+}
+
+}  // namespace escpipe

@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "engine/core/codec.hpp"
+#include <escpipe/codec.hpp>
+
 #include "filters/charset/short_text.hpp"
 #include "filters/html/reference_rules.hpp"
 

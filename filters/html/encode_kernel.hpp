@@ -2,7 +2,8 @@
 
 #include <string_view>
 
-#include "engine/core/codec.hpp"
+#include <escpipe/codec.hpp>
+
 #include "filters/html/escaper.hpp"
 
 namespace escpipe::html {

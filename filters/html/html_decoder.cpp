@@ -1,14 +1,19 @@
-#include "filters/html/html_decoder.hpp"
-
+#include <memory>
 #include <ratio>
 #include <type_traits>
 
-#include "engine/core/codec.hpp"
+#include <escpipe/catalogue.hpp>
+#include <escpipe/codec.hpp>
+
+#include "engine/core/ascii.hpp"
 #include "engine/simd/byte_finder.hpp"
+#include "filters/catalogue/labelled_input.hpp"
+#include "filters/catalogue/option_reader.hpp"
 #include "filters/html/decode_kernel.hpp"
 #include "filters/html/dotnet_reference_machine.hpp"
 #include "filters/html/reference_machine.hpp"
 #include "filters/html/reference_match.hpp"
+#include "filters/page/markup.hpp"
 
 namespace escpipe::html {
 namespace {
@@ -58,17 +63,60 @@ class DecodeMachine {
   simd::ByteFinder triggers_{traits().triggers};
 };
 
-}  // namespace
-
-std::unique_ptr<Filter> make_decoder(const ReferenceRules& rules) {
-  return std::make_unique<Codec<DecodeMachine<ReferenceMachine>>>(rules);
-}
-
-std::unique_ptr<Filter> make_dotnet_decoder(const ByteSet& keep) {
+std::unique_ptr<Filter> make_dotnet_decoder(ReferenceRules rules) {
   // .NET and the standard agree on classic names and on numbers that are no parse error. These
   // rules make the kernel leave everything else to the machine.
-  const ReferenceRules rules{.strict = true, .classic_names = true, .keep = keep};
+  rules.strict = rules.classic_names = true;
   return std::make_unique<Codec<DecodeMachine<DotnetReferenceMachine>>>(rules);
 }
 
+FilterType::Passes make_html_decode(const Options& given, const Constraints& constraints) {
+  const OptionReader options(given);
+  options.combines_only("markup", {"strict", "semicolon"});
+  options.combines_only("dotnet", {"keep", "repeat"});
+  const ReferenceRules rules{
+      .attribute = options.has("attribute"),
+      .semicolon = options.has("semicolon"),
+      .strict = options.has("strict"),
+      .keep = (constraints.keep - ascii::non_ascii) | options.characters("keep"),
+      .keep_noncharacters = constraints.keep_noncharacters,
+      .surrogates = options.has("surrogates"),
+  };
+
+  if (options.has("markup")) return one_pass(make_markup_decoder(rules));
+
+  FilterType::Passes passes = conversion_to_utf8(constraints);
+  for (std::size_t pass = 0; pass < options.passes(); ++pass) {
+    passes.push_back(options.has("dotnet")
+                         ? make_dotnet_decoder(rules)
+                         : std::make_unique<Codec<DecodeMachine<ReferenceMachine>>>(rules));
+  }
+  return passes;
+}
+
+}  // namespace
 }  // namespace escpipe::html
+
+namespace escpipe {
+
+FilterType html_decode_type() {
+  return {
+      .name = "html-decode",
+      .help = "decode character references",
+      .options =
+          {
+              {"attribute", "",
+               "use the rule for attribute values, which leaves ?a=1&copy=2 intact"},
+              {"semicolon", "", "a name counts only with its semicolon"},
+              {"keep", "CHARS", "references to these ASCII characters stay"},
+              {"surrogates", "", "join the references of a high and a low surrogate"},
+              {"markup", "", "for whole pages: decode only what leaves the same DOM"},
+              {"strict", "", "a parse error in a reference is an error"},
+              {"repeat", "N", "make N passes, 1 to 8"},
+              {"dotnet", "", "do exactly as HttpUtility.HtmlDecode"},
+          },
+      .make = html::make_html_decode,
+  };
+}
+
+}  // namespace escpipe

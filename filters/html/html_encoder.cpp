@@ -1,10 +1,13 @@
-#include "filters/html/html_encoder.hpp"
-
 #include <array>
+#include <memory>
 #include <ratio>
 
-#include "engine/core/codec.hpp"
+#include <escpipe/catalogue.hpp>
+#include <escpipe/codec.hpp>
+
 #include "engine/simd/byte_finder.hpp"
+#include "filters/catalogue/labelled_input.hpp"
+#include "filters/catalogue/option_reader.hpp"
 #include "filters/charset/character_stream.hpp"
 #include "filters/html/encode_kernel.hpp"
 
@@ -66,7 +69,30 @@ class EncodeMachine {
   simd::ByteFinder triggers_{traits().triggers};
 };
 
-}  // namespace
+EncodeRules encode_rules(const OptionReader& options) {
+  using enum EncodeRules::NonAscii;
+  options.combines_only("dotnet", {"set"});
+  const std::string_view set = options.value("set");
+  if (options.has("dotnet")) {
+    if (set == "text")
+      throw UsageError("'dotnet' contradicts 'set=text'; it combines only with set=attribute");
+    if (set == "attribute") return {.markup = ByteSet("&<\"'")};
+    return {.markup = ByteSet("&<>\"'"), .non_ascii = dotnet};
+  }
+
+  // https://html.spec.whatwg.org/multipage/parsing.html#escapingString
+  const std::string_view form = options.value("non-ascii");
+  return {
+      .markup = ByteSet(set == "text"        ? "&<>"
+                        : set == "attribute" ? "&<>\""
+                                             : "&<>\"'"),
+      .no_break_space = !set.empty(),
+      .non_ascii = form == "decimal" ? decimal
+                   : form == "hex"   ? hex
+                   : form == "named" ? named
+                                     : literal,
+  };
+}
 
 std::unique_ptr<Filter> make_encoder(const EncodeRules& rules) {
   if (rules.non_ascii == EncodeRules::NonAscii::named) {
@@ -75,4 +101,40 @@ std::unique_ptr<Filter> make_encoder(const EncodeRules& rules) {
   return std::make_unique<Codec<EncodeMachine<sizeof "&quot;" - 1>>>(rules);
 }
 
+FilterType::Passes make_html_encode(const Options& given, const Constraints& constraints) {
+  const EncodeRules rules = encode_rules(OptionReader(given));
+  // In most charsets markup is spelled as in ASCII, and can be escaped without reading the rest.
+  const charset::Charset* const labelled = legacy_charset(constraints);
+  const bool reads_text = rules.no_break_space ||
+                          rules.non_ascii != EncodeRules::NonAscii::literal ||
+                          (labelled && !labelled->is_ascii_compatible());
+  return reads_text ? in_utf8(constraints, make_encoder(rules)) : one_pass(make_encoder(rules));
+}
+
+}  // namespace
 }  // namespace escpipe::html
+
+namespace escpipe {
+
+FilterType html_encode_type() {
+  return {
+      .name = "html-encode",
+      .help = "write character references for & < > \" '",
+      .options =
+          {
+              {"set",
+               "NAME",
+               "escape as the HTML Standard serialises text or an attribute",
+               {"text", "attribute"}},
+              {"non-ascii",
+               "FORM",
+               "also write references for non-ASCII characters",
+               {"decimal", "hex", "named"}},
+              {"dotnet", "",
+               "do exactly as HttpUtility.HtmlEncode, or with set=attribute HtmlAttributeEncode"},
+          },
+      .make = html::make_html_encode,
+  };
+}
+
+}  // namespace escpipe

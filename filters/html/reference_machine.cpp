@@ -1,5 +1,7 @@
 #include "filters/html/reference_machine.hpp"
 
+#include <utility>
+
 #include "engine/core/ascii.hpp"
 #include "filters/charset/utf8.hpp"
 
@@ -25,7 +27,10 @@ void ReferenceMachine::begin(std::uint64_t offset) {
 bool ReferenceMachine::feed(std::uint8_t byte, Emitter& out) {
   switch (state_) {
     case State::name:
-      if (byte != '#' || spelling_.size() > 1) return in_name(byte, out);
+      if (byte != '#' || spelling_.size() > 1) {
+        end_lone_high(out);
+        return in_name(byte, out);
+      }
       spelling_.push(byte);
       state_ = State::number_sign;
       return true;
@@ -37,6 +42,7 @@ bool ReferenceMachine::feed(std::uint8_t byte, Emitter& out) {
       base_ = 16;
       return true;
     case State::digits: return in_digits(byte, out);
+    case State::after_high: return after_high(byte, out);
     default: return false;
   }
 }
@@ -101,7 +107,9 @@ bool ReferenceMachine::in_digits(std::uint8_t byte, Emitter& out) {
     has_digits_ = true;
   } else if (has_digits_) {
     end_number(belongs, out);
+    if (!belongs && state_ == State::after_high) return after_high(byte, out);
   } else {
+    end_lone_high(out);
     if (rules_.strict) {
       out.fail(ErrorKind::malformed_escape, offset_, "a numeric reference has no digits");
     }
@@ -110,12 +118,36 @@ bool ReferenceMachine::in_digits(std::uint8_t byte, Emitter& out) {
   return belongs;
 }
 
+bool ReferenceMachine::after_high(std::uint8_t byte, Emitter& out) {
+  if (byte != '&') end_lone_high(out);
+  state_ = State::idle;
+  return false;
+}
+
+void ReferenceMachine::end_lone_high(Emitter& out) {
+  if (high_ == 0) return;
+  if (rules_.strict) out.fail(ErrorKind::forbidden_code_point, high_offset_, fault_in(high_));
+  out.put(charset::to_utf8(charset::replacement_character).view());
+  out.count_escape();
+  high_ = 0;
+}
+
 void ReferenceMachine::end_number(bool has_semicolon, Emitter& out) {
-  if (rules_.strict) {
-    if (!has_semicolon) out.fail(ErrorKind::missing_semicolon, offset_, no_semicolon);
-    if (const char* fault = fault_in(number_)) {
-      out.fail(ErrorKind::forbidden_code_point, offset_, fault);
-    }
+  if (high_ != 0 && charset::is_low_surrogate(number_)) {
+    number_ = charset::join_surrogates(std::exchange(high_, 0), number_);
+    offset_ = high_offset_;
+  }
+  end_lone_high(out);
+  if (rules_.strict && !has_semicolon)
+    out.fail(ErrorKind::missing_semicolon, offset_, no_semicolon);
+  if (rules_.surrogates && charset::is_high_surrogate(number_)) {
+    high_ = number_;
+    high_offset_ = offset_;
+    state_ = State::after_high;
+    return;
+  }
+  if (const char* fault = rules_.strict ? fault_in(number_) : nullptr) {
+    out.fail(ErrorKind::forbidden_code_point, offset_, fault);
   }
   if (spelling_.full()) {
     spelling_.clear();

@@ -46,6 +46,7 @@ Match match_number(const char* ampersand, const ReferenceRules& rules) {
   }
   const bool has_semicolon = ampersand[length] == ';';
   if (rules.strict && (!has_semicolon || fault_in(number))) return for_machine;
+  if (rules.surrogates && charset::is_high_surrogate(number)) return for_machine;
   if (length == first_digit) return copied;
   return decoded(charset::to_utf8(character_for(number)), length + has_semicolon, rules);
 }

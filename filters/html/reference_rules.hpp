@@ -24,10 +24,15 @@ struct ReferenceRules {
   ByteSet keep;
   /// So does one to U+FEFF, which at the start of a page would be taken for a byte order mark.
   bool keep_bom = false;
+  /// So do those to U+FFFE and U+FFFF.
+  bool keep_noncharacters = false;
+  /// The reference of a high surrogate and that of a low one right after it are one character.
+  bool surrogates = false;
 
-  /// Only "&fjlig;" has an ASCII character after its first.
   bool keeps(ShortText text) const {
     if (keep_bom && text.view() == "\xEF\xBB\xBF") return true;
+    if (keep_noncharacters && text[0] == 0xEF && text[1] == 0xBF && text[2] >= 0xBE) return true;
+    // Only "&fjlig;" has an ASCII character after its first.
     return keep.contains(text[0]) || (text[1] == 'j' && keep.contains('j'));
   }
 

@@ -2,7 +2,8 @@
 
 #include <string_view>
 
-#include "engine/core/codec.hpp"
+#include <escpipe/codec.hpp>
+
 #include "engine/simd/ascii_table.hpp"
 
 namespace escpipe::url {
@@ -10,8 +11,9 @@ namespace escpipe::url {
 struct PercentEncodeTables {
   /// The bytes that are not escaped; a space too, if it is written as '+'.
   simd::AsciiTable literal;
-  /// Sixteen.
+  /// The sixteen hex digits, in the letter case to write.
   const char* hex_digits;
+  /// What is written for a space that is not escaped.
   char space;
 };
 

@@ -3,10 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <memory>
 #include <ratio>
+#include <string>
+#include <vector>
 
-#include "engine/core/codec.hpp"
+#include <escpipe/catalogue.hpp>
+#include <escpipe/codec.hpp>
+
+#include "filters/catalogue/labelled_input.hpp"
+#include "filters/catalogue/option_reader.hpp"
 #include "filters/charset/recoder.hpp"
+#include "filters/url/encode_sets.hpp"
 #include "filters/url/percent_encode_kernel.hpp"
 
 namespace escpipe::url {
@@ -43,7 +51,8 @@ class ByteMachine {
   Traits traits() const {
     return {.triggers = ByteSet::range(0x00, 0xFF) - literal_,
             .resets_at_line_feed = true,
-            .preserves_utf8 = true};
+            .preserves_utf8 = true,
+            .output_charset = utf8_name};
   }
 
   bool kernel_may_run() const { return kernel_ != nullptr; }
@@ -78,7 +87,9 @@ class TextMachine {
   void reset() { recoder_.reset(); }
 
   Traits traits() const {
-    return recoder_.is_ascii_compatible() ? bytes_.traits() : Traits{.preserves_utf8 = true};
+    return recoder_.is_ascii_compatible()
+               ? bytes_.traits()
+               : Traits{.preserves_utf8 = true, .output_charset = utf8_name};
   }
 
   bool kernel_may_run() const { return bytes_.kernel_may_run() && recoder_.may_convert(); }
@@ -126,6 +137,39 @@ class TextMachine {
   charset::Dialect dialect_;
 };
 
+EncodeRules encode_rules(const OptionReader& options) {
+  options.combines_only("dotnet", {"charset"});
+  const charset::Charset* const named = options.charset("charset");
+  if (options.has("dotnet")) {
+    return {.literal = literal_in::dotnet,
+            .space_as_plus = true,
+            .lower = true,
+            .charset = named,
+            .dialect = charset::Dialect::dotnet};
+  }
+  const EncodeSet& set =
+      options.has("set") ? *std::ranges::find(encode_sets, options.value("set"), &EncodeSet::name)
+                         : encode_sets.front();
+  return {
+      .literal = set.literal | options.characters("safe"),
+      .space_as_plus = set.space_as_plus,
+      .lower = options.has("lower"),
+      // https://encoding.spec.whatwg.org/#get-an-output-encoding
+      .charset = named && named->is_utf16() ? &charset::utf8() : named,
+      .dialect =
+          options.has("jis-variants") ? charset::Dialect::jis_variants : charset::Dialect::whatwg,
+  };
+}
+
+FilterType::Passes make_url_encode(const Options& given, const Constraints& constraints) {
+  const EncodeRules rules = encode_rules(OptionReader(given));
+  if (rules.charset) return in_utf8(constraints, std::make_unique<Codec<TextMachine>>(rules));
+  auto bytes = std::make_unique<Codec<ByteMachine>>(rules);
+  // Without a charset the bytes are escaped as they are, but .NET always writes those of UTF-8.
+  return rules.dialect == charset::Dialect::dotnet ? in_utf8(constraints, std::move(bytes))
+                                                   : one_pass(std::move(bytes));
+}
+
 }  // namespace
 
 std::unique_ptr<Filter> make_encoder(const EncodeRules& rules) {
@@ -134,3 +178,28 @@ std::unique_ptr<Filter> make_encoder(const EncodeRules& rules) {
 }
 
 }  // namespace escpipe::url
+
+namespace escpipe {
+
+FilterType url_encode_type() {
+  std::vector<std::string> sets;
+  sets.reserve(url::encode_sets.size());
+  for (const url::EncodeSet& set : url::encode_sets) sets.emplace_back(set.name);
+  return {
+      .name = "url-encode",
+      .help = "write percent escapes",
+      .options =
+          {
+              {"set", "NAME", "which characters to escape; the default is component", sets},
+              {"safe", "CHARS", "these ASCII characters stay literal too"},
+              {"lower", "", "write hex digits in lower case"},
+              {"charset", "LABEL", "convert from UTF-8 to this charset first"},
+              {"jis-variants", "", std::string(charset::jis_variants_help)},
+              {"dotnet", "", "do exactly as HttpUtility.UrlEncode"},
+          },
+      .make = url::make_url_encode,
+      .escapes_any_byte = true,
+  };
+}
+
+}  // namespace escpipe

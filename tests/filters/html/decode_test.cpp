@@ -88,4 +88,32 @@ TEST(HtmlDecode, DotnetCopiesANumberOverSixteenKibibytes) {
   EXPECT_EQ(pipeline.apply(of_length(16385)), of_length(16385));
 }
 
+TEST(HtmlDecode, JoinsSurrogatesOnlyWhereTheyAdjoin) {
+  const auto joined = [](std::string_view text) {
+    return filtered("html-decode:surrogates", text);
+  };
+  EXPECT_EQ(joined("&#55357;&#56397;&#xd83d&#XDE00 &#xD83D;&#xD83D;&#xDE00;"), "👍😀 �😀");
+  EXPECT_EQ(joined("&#xD83D; &#xDE00;&#xD83D;&amp;&#xD83D;&#65;&#xD83D;&#x&#xD83D;&&#xD83D"),
+            "� ��&�A�&#x�&�");
+  EXPECT_EQ(filtered("html-decode", "&#xD83D;&#xDE00;"), "��");
+  EXPECT_EQ(filtered("html-decode:surrogates,keep=<", "&#xD83D;&#60;&#xD83D;&lt;"), "�&#60;�&lt;");
+}
+
+TEST(HtmlDecode, OnlyALoneSurrogateIsAnErrorWhenTheyJoin) {
+  EXPECT_EQ(filtered("html-decode:surrogates,strict", "&#xD83D;&#xDE00;&#xD83D;&#65;"),
+            "😀<error at 16>");
+  EXPECT_EQ(filtered("html-decode:surrogates,strict", "a&#xDE00;"), "a<error at 1>");
+}
+
+TEST(HtmlDecode, KeepsWhatXmlCannotHold) {
+  for (const char* pipeline : {"html-decode", "html-decode:dotnet"}) {
+    EXPECT_EQ(filtered(pipeline, "&#xFFFD;&#xFFFE;&#65535;", {.keep_noncharacters = true}),
+              "�&#xFFFE;&#65535;");
+  }
+}
+
+TEST(HtmlDecode, NeverMixesUtf8IntoAnotherCharset) {
+  EXPECT_EQ(filtered("html-decode", "\x95\x5C&hearts;", {.charset = "sjis"}), "表♥");
+}
+
 }  // namespace escpipe::testing

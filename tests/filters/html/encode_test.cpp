@@ -35,4 +35,10 @@ TEST(HtmlEncode, EveryCharacterComesBack) {
   }
 }
 
+TEST(HtmlEncode, ReadsLabelledTextInItsCharsetWhereThatMatters) {
+  EXPECT_EQ(filtered("html-encode", "\x95\x5C<", {.charset = "sjis"}), "\x95\x5C&lt;");
+  EXPECT_EQ(filtered("html-encode:non-ascii=hex", "\x95\x5C", {.charset = "sjis"}), "&#x8868;");
+  EXPECT_EQ(filtered("html-encode", "\x1B$B<!\x1B(B<", {.charset = "iso-2022-jp"}), "次&lt;");
+}
+
 }  // namespace escpipe::testing

@@ -45,4 +45,15 @@ TEST(UrlEncode, DotnetWritesLookAlikesAndQuestionMarks) {
             "%83A+e%81%91%3f%3f%3f%f0%40");
 }
 
+TEST(UrlEncode, ReadsLabelledTextInItsCharsetWhereItConverts) {
+  EXPECT_EQ(filtered("url-encode", "\x95\x5C", {.charset = "sjis"}), "%95%5C");
+  EXPECT_EQ(filtered("url-encode:charset=euc-jp", "\x95\x5C", {.charset = "sjis"}), "%C9%BD");
+  EXPECT_EQ(filtered("url-encode:dotnet", "\x95\x5C", {.charset = "sjis"}), "%e8%a1%a8");
+}
+
+TEST(UrlEncode, WritesTheWaveDashWithJisVariants) {
+  EXPECT_EQ(filtered("url-encode:charset=shift_jis", "\u301C"), "%26%2312316%3B");
+  EXPECT_EQ(filtered("url-encode:charset=shift_jis,jis-variants", "\u301C"), "%81%60");
+}
+
 }  // namespace escpipe::testing

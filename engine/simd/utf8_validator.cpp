@@ -1,18 +1,17 @@
-#include "filters/charset/utf8.hpp"
+#include "engine/simd/utf8_validator.hpp"
 
+#include "engine/core/utf8.hpp"
 #include "engine/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "filters/charset/utf8.cpp"
+#define HWY_TARGET_INCLUDE "engine/simd/utf8_validator.cpp"
 #include <hwy/foreach_target.h>
 
 #include "engine/simd/bytes-inl.hpp"
 
 #if ESCPIPE_IS_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
-namespace escpipe::charset::HWY_NAMESPACE {
-
-using namespace simd::HWY_NAMESPACE;
+namespace escpipe::simd::HWY_NAMESPACE {
 
 /// Leads that are never valid, or not with the byte that follows.
 HWY_INLINE ByteMask is_bad_lead(Bytes lead, Bytes next) {
@@ -49,12 +48,12 @@ std::size_t skip_valid_utf8(std::string_view text) {
   return at;
 }
 
-}  // namespace escpipe::charset::HWY_NAMESPACE
+}  // namespace escpipe::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
 
 #if HWY_ONCE
-namespace escpipe::charset {
+namespace escpipe::simd {
 
 Utf8Validator::Utf8Validator() : kernel_(ESCPIPE_CHOOSE_KERNEL(Kernel, skip_valid_utf8)) {}
 
@@ -68,5 +67,5 @@ std::size_t Utf8Validator::valid_prefix(std::string_view bytes) const {
   return at;
 }
 
-}  // namespace escpipe::charset
+}  // namespace escpipe::simd
 #endif
