@@ -72,19 +72,70 @@ ParsedStage parse_stage(std::string_view text, std::span<const FilterType> types
   return stage;
 }
 
+void add_stage(std::string_view text, std::span<const FilterType> types,
+               std::vector<ParsedStage>& stages) {
+  if (text.empty() || text.front() == ':') {
+    throw UsageError("stage " + std::to_string(stages.size() + 1) +
+                     " of the pipeline is empty; expected the name of a filter");
+  }
+  if (text.front() == '(') throw UsageError("a group cannot hold another group");
+  stages.push_back(parse_stage(text, types));
+}
+
+/// One stage too many is enough for the pipeline to refuse, so parsing stops there.
+bool has_room(const std::vector<ParsedStage>& stages) {
+  return stages.size() <= Pipeline::max_stages;
+}
+
+/// The N of what follows a group's ')': "*N", or nothing for 1.
+std::size_t copies_of_group(std::string_view suffix) {
+  if (suffix.empty()) return 1;
+  const auto [before, count] = split_first(suffix, '*');
+  if (!before.empty()) {
+    throw UsageError("expected '*N' or '|' after a group, not " + quote(suffix) +
+                     "; in a value inside a group, write ')' as %29");
+  }
+  return repeat_count(*count, "the count of a group");
+}
+
+/// Adds the stages of the "(a | b)*N" that `text` starts with. Returns what follows the next '|'.
+std::optional<std::string_view> add_group(std::string_view text, std::span<const FilterType> types,
+                                          std::vector<ParsedStage>& stages) {
+  const auto [inside, after] = split_first(text.substr(1), ')');
+  if (!after) throw UsageError("the group " + quote(text) + " is not closed with ')'");
+  const std::size_t first = stages.size();
+  for (std::optional remaining = inside; remaining && has_room(stages);) {
+    const auto [stage, rest] = split_first(*remaining, '|');
+    add_stage(stage, types, stages);
+    remaining = rest;
+  }
+
+  const auto [suffix, rest] = split_first(*after, '|');
+  const std::size_t repeated = (copies_of_group(suffix) - 1) * (stages.size() - first);
+  for (std::size_t i = 0; i < repeated && has_room(stages); ++i)
+    stages.push_back(stages[first + i]);
+  return rest;
+}
+
 }  // namespace
+
+std::size_t repeat_count(std::string_view count, std::string_view subject) {
+  if (count.size() != 1 || count[0] < '1' || count[0] > '8') {
+    throw UsageError(std::string(subject) + " must be from 1 to 8, not " + quote(count));
+  }
+  return count[0] - '0';
+}
 
 std::vector<ParsedStage> parse_pipeline(std::string_view text, std::span<const FilterType> types) {
   std::vector<ParsedStage> stages;
-  // One stage too many is enough for the pipeline to refuse.
-  for (std::optional remaining = text; remaining && stages.size() <= Pipeline::max_stages;) {
+  for (std::optional remaining = text; remaining && has_room(stages);) {
     const auto [stage, rest] = split_first(*remaining, '|');
-    if (stage.empty() || stage.front() == ':') {
-      throw UsageError("stage " + std::to_string(stages.size() + 1) +
-                       " of the pipeline is empty; expected the name of a filter");
+    if (stage.starts_with('(')) {
+      remaining = add_group(ascii::trim(*remaining), types, stages);
+    } else {
+      add_stage(stage, types, stages);
+      remaining = rest;
     }
-    stages.push_back(parse_stage(stage, types));
-    remaining = rest;
   }
   return stages;
 }

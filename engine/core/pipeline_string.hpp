@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -13,7 +14,10 @@ struct ParsedStage {
   Options options;
 };
 
-/// Reads "name:option,option=value | name" and checks each word against `types`.
+/// Reads how often something is repeated: 1 to 8. Throws `UsageError`, which names `subject`.
+std::size_t repeat_count(std::string_view count, std::string_view subject);
+
+/// Reads "name:option,option=value | (name | name)*2" and checks each word against `types`.
 /// Throws `UsageError`.
 std::vector<ParsedStage> parse_pipeline(std::string_view text, std::span<const FilterType> types);
 

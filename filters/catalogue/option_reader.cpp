@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/core/ascii.hpp"
+#include "engine/core/pipeline_string.hpp"
 #include "engine/core/wording.hpp"
 
 namespace escpipe {
@@ -39,12 +40,7 @@ const charset::Charset* OptionReader::charset(std::string_view name) const {
 }
 
 std::size_t OptionReader::passes() const {
-  if (!has("repeat")) return 1;
-  const std::string_view count = value("repeat");
-  if (count.size() != 1 || count[0] < '1' || count[0] > '8') {
-    throw UsageError("repeat must be from 1 to 8, not " + quote(count));
-  }
-  return count[0] - '0';
+  return has("repeat") ? repeat_count(value("repeat"), "repeat") : 1;
 }
 
 void OptionReader::combines_only(std::string_view name,

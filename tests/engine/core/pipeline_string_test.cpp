@@ -46,6 +46,30 @@ TEST(PipelineString, RepeatsCountAsStages) {
             "too many stages: a pipeline has at most 32, repeats counted");
 }
 
+TEST(PipelineString, AGroupStandsForCopiesOfItsStages) {
+  EXPECT_EQ(filtered(" ( url-decode | html-decode ) * 2 ", "%26%2337;26amp;lt;"), "&lt;");
+  EXPECT_EQ(make_pipeline("transcode|(url-decode:repeat=2|html-decode)*3|(transcode)").size(), 11);
+  EXPECT_EQ(make_pipeline("(url-decode|html-decode)*8|(url-decode|html-decode)*8").size(), 32);
+  EXPECT_EQ(refusal_of("(url-decode|html-decode|transcode|url-encode|html-encode)*7"),
+            "too many stages: a pipeline has at most 32, repeats counted");
+}
+
+TEST(PipelineString, AParenthesisEndsOnlyAGroup) {
+  EXPECT_EQ(filtered("(url-decode:keep=(%29)|url-encode:set=form,safe=)*2", "%28%29)"),
+            "%2528%2529)");
+}
+
+TEST(PipelineString, NamesWhatIsWrongWithAGroup) {
+  EXPECT_EQ(refusal_of("(url-decode|transcode"),
+            "the group '(url-decode|transcode' is not closed with ')'");
+  EXPECT_EQ(refusal_of("(transcode|(url-decode)*2)*2"), "a group cannot hold another group");
+  EXPECT_EQ(refusal_of("(url-decode)*9"), "the count of a group must be from 1 to 8, not '9'");
+  EXPECT_EQ(refusal_of("(url-decode)*"), "the count of a group must be from 1 to 8, not ''");
+  EXPECT_TRUE(refusal_of("(url-decode:keep=))").ends_with("needs a value: keep=CHARS"));
+  EXPECT_TRUE(refusal_of("(url-decode:keep=a)b)").ends_with("write ')' as %29"));
+  EXPECT_TRUE(refusal_of("transcode|()").starts_with("stage 2 of the pipeline is empty"));
+}
+
 TEST(Catalogue, RefusesANameThatIsTaken) {
   Catalogue catalogue = builtin_catalogue();
   EXPECT_THROW(catalogue.add({.name = "url-decode"}), UsageError);
