@@ -16,6 +16,7 @@ static Catalogue list_filters() {
   ADD_FILTER(html_decode_type);
   ADD_FILTER(html_encode_type);
   ADD_FILTER(js_decode_type);
+  ADD_FILTER(css_decode_type);
   ADD_FILTER(transcode_type);
   return catalogue;
 }
