@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cstddef>
 #include <memory>
 #include <string>
 
@@ -58,6 +59,65 @@ TEST(CApi, EveryStageKeepsTheBytesAskedFor) {
   const Handle pipeline(escpipe_new_for_values("url-decode | html-decode", "\n\0", 2, nullptr, 0),
                         escpipe_free);
   EXPECT_EQ(c_step(pipeline, "%0A%00%26%2310;%41", true).second, "%0A%00&#10;A");
+}
+
+Handle new_with(const char* pipeline, escpipe_options options) {
+  options.size = sizeof options;
+  return {escpipe_new_with(pipeline, &options, nullptr, 0), escpipe_free};
+}
+
+TEST(CApi, HasTheVersionOfTheProject) { EXPECT_STREQ(escpipe_version(), PROJECT_VERSION); }
+
+TEST(CApi, OptionsCoverTheOlderConstructors) {
+  const Handle pipeline = new_with(
+      "url-decode | url-decode:charset=sjis",
+      {.keep = "A", .keep_size = 1, .input_is_utf8 = 1, .output_must_be_utf8 = 1, .link_size = 1});
+  EXPECT_EQ(c_step(pipeline, "本%41%42%93%FA", true).second, "本%41B日");
+}
+
+TEST(CApi, AcceptsTheOptionsOfOlderAndNewerPrograms) {
+  struct {
+    escpipe_options known;
+    size_t added;
+  } newer{{.size = sizeof newer, .charset = "sjis"}, 0};
+  std::array<char, 100> error{};
+  const auto charset = [&]() -> std::string {
+    const Handle pipeline(escpipe_new_with("url-decode", &newer.known, error.data(), error.size()),
+                          escpipe_free);
+    if (!pipeline) return error.data();
+    return escpipe_output_charset(pipeline.get()) ? escpipe_output_charset(pipeline.get()) : "none";
+  };
+  EXPECT_EQ(charset(), "Shift_JIS");
+  newer.added = 1;
+  EXPECT_EQ(charset(), "an option is set that this version of escpipe does not know");
+  newer.known.size = offsetof(escpipe_options, charset);
+  EXPECT_EQ(charset(), "none");
+  newer.known.size = 0;
+  EXPECT_EQ(charset(), "the size of escpipe_options is not set");
+}
+
+TEST(CApi, ConvertsLabelledTextRatherThanMixTwoCharsets) {
+  const Handle pipeline = new_with("js-decode", {.charset = "sjis"});
+  EXPECT_STREQ(escpipe_output_charset(pipeline.get()), "UTF-8");
+  EXPECT_EQ(c_step(pipeline, "\x95\x5Cn\\u00e9", true).second, "表né");
+  EXPECT_EQ(escpipe_output_charset(new_with("js-decode", {.charset = "none"}).get()), nullptr);
+  EXPECT_STREQ(escpipe_output_charset(new_with("transcode:to=x-euc-jp", {}).get()), "EUC-JP");
+}
+
+TEST(CApi, TellsOfEachStageAndTheKindOfAnError) {
+  const Handle handle = new_with("url-decode | html-decode:strict", {});
+  const escpipe_pipeline* const pipeline = handle.get();
+  c_step(handle, "%26lt;%41", false);
+  EXPECT_EQ(escpipe_error_kind(pipeline), ESCPIPE_FAULT_NONE);
+  EXPECT_EQ(escpipe_stage_count(pipeline), 2);
+  EXPECT_STREQ(escpipe_stage_name(pipeline, 1), "html-decode");
+  EXPECT_EQ(escpipe_stage_bytes_in(pipeline, 0), 9);
+  EXPECT_EQ(escpipe_stage_bytes_out(pipeline, 0), 5);
+  EXPECT_EQ(escpipe_stage_escapes(pipeline, 0), 2);
+  EXPECT_EQ(escpipe_stage_name(pipeline, 2), nullptr);
+  EXPECT_EQ(escpipe_stage_escapes(pipeline, 2), 0);
+  c_step(handle, "&lt ", true);
+  EXPECT_EQ(escpipe_error_kind(pipeline), ESCPIPE_FAULT_MISSING_SEMICOLON);
 }
 
 }  // namespace
