@@ -13,6 +13,7 @@ static Catalogue list_filters() {
   Catalogue catalogue;
   ADD_FILTER(url_decode_type);
   ADD_FILTER(url_encode_type);
+  ADD_FILTER(url_normalize_type);
   ADD_FILTER(html_decode_type);
   ADD_FILTER(html_encode_type);
   ADD_FILTER(js_decode_type);
