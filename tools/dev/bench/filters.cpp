@@ -26,11 +26,15 @@ using namespace escpipe;
 const std::map<std::string, std::vector<std::string>> pipelines_by_corpus{
     {"crawl",
      {"url-decode", "html-decode", "html-decode:markup", "html-decode:dotnet", "html-encode",
-      "html-decode|url-decode"}},
-    {"urls", {"url-decode", "url-encode"}},
+      "html-decode|url-decode", "js-decode", "css-decode"}},
+    {"urls", {"url-decode", "url-encode", "url-normalize"}},
     {"ja", {"url-encode", "transcode", "transcode:to=shift_jis", "html-encode:non-ascii=hex"}},
-    {"percent-ja", {"url-decode", "url-decode:readable", "url-decode:charset=utf-8"}},
-    {"percent-sjis", {"url-decode:charset=shift_jis"}},
+    {"percent-ja",
+     {"url-decode", "url-decode:readable", "url-decode:charset=utf-8", "url-normalize",
+      "url-normalize:to=shift_jis"}},
+    {"percent-sjis", {"url-decode:charset=shift_jis", "url-normalize:from=shift_jis"}},
+    {"js-escapes", {"js-decode:bytes"}},
+    {"css-escapes", {"css-decode"}},
     {"named", {"html-decode"}},
     {"hex", {"html-decode"}},
     {"decimal", {"html-decode"}},
@@ -82,6 +86,20 @@ std::string read_file(const std::filesystem::path& path) {
   return content;
 }
 
+/// "js-escapes" and "css-escapes" have no file: they are "percent-ja" with backslashes.
+std::string read_corpus(const std::filesystem::path& folder, const std::string& name) {
+  if (!name.ends_with("-escapes")) return read_file(folder / name);
+  std::string respelled;
+  for (const char byte : read_file(folder / "percent-ja")) {
+    if (byte == '%') {
+      respelled += name == "js-escapes" ? "\\x" : "\\";
+    } else {
+      respelled += byte;
+    }
+  }
+  return respelled;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -92,8 +110,7 @@ int main(int argc, char** argv) try {
   std::map<std::string, std::string> corpora;
   std::size_t longest = 0;
   for (const auto& [name, pipelines] : pipelines_by_corpus) {
-    longest = std::max(longest,
-                       (corpora[name] = read_file(std::filesystem::path(argv[1]) / name)).size());
+    longest = std::max(longest, (corpora[name] = read_corpus(argv[1], name)).size());
   }
   std::vector<char> out(6 * longest);
 
