@@ -1,30 +1,30 @@
 // Adds a filter of one's own to the catalogue, and chains it with the built-in ones.
-#include <algorithm>
 #include <iostream>
 #include <memory>
 
+#include <escpipe/codec.hpp>
 #include <escpipe/escpipe.hpp>
 
 namespace {
 
-class UpperCase final : public escpipe::Filter {
- public:
-  escpipe::Step step(std::string_view in, std::span<char> out, bool last) noexcept override {
-    const std::size_t size = std::min(in.size(), out.size());
-    std::ranges::transform(in.substr(0, size), out.begin(), [](char c) {
-      return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-    });
-    using enum escpipe::Status;
-    return {size, size, size < in.size() ? need_output : last ? done : need_input};
-  }
+struct UpperCase {
+  static constexpr std::size_t max_burst = 1;
 
-  void reset() noexcept override {}
+  void feed(std::uint8_t byte, std::uint64_t /*offset*/, escpipe::Emitter& out) {
+    out.put(byte >= 'a' && byte <= 'z' ? byte - 'a' + 'A' : byte);
+  }
+  void finish(std::uint64_t /*offset*/, escpipe::Emitter& /*out*/) {}
+  void reset() {}
+
+  escpipe::Traits traits() const {
+    return {.triggers = escpipe::ByteSet::range('a', 'z'),
+            .resets_at_line_feed = true,
+            .preserves_utf8 = true};
+  }
 };
 
 escpipe::FilterType::Passes make_upper(const escpipe::Options&, const escpipe::Constraints&) {
-  escpipe::FilterType::Passes passes;
-  passes.push_back(std::make_unique<UpperCase>());
-  return passes;
+  return escpipe::one_pass(std::make_unique<escpipe::Codec<UpperCase>>());
 }
 
 }  // namespace

@@ -1,7 +1,11 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
+#include <ratio>
 #include <string>
+
+#include <escpipe/codec.hpp>
 
 #include "tests/support/filter_checks.hpp"
 
@@ -108,6 +112,36 @@ TEST(Pipeline, TellsEachStageWhatItsTextIs) {
   EXPECT_EQ(told_after("url-decode:charset=sjis|", {.charset = "sjis"}), Known("UTF-8", true));
   EXPECT_EQ(told_after("url-decode|", {.input_is_utf8 = true}), Known("UTF-8", false));
   EXPECT_EQ(told_after("url-decode|", {}), Known("", false));
+}
+
+/// Drops dots, so the default padding would not do for it.
+struct DotDropper {
+  static constexpr std::size_t max_burst = 1;
+
+  void feed(std::uint8_t byte, std::uint64_t /*offset*/, Emitter& out) {
+    if (byte != '.') out.put(byte);
+  }
+  void finish(std::uint64_t /*offset*/, Emitter& /*out*/) {}
+  void reset() {}
+};
+
+struct DotDropperWithKernel : DotDropper {
+  static constexpr char padding = ' ';
+  using Growth = std::ratio<1>;
+
+  bool kernel_may_run() const { return true; }
+  std::size_t unfinished_suffix(std::string_view /*bytes*/) const { return 0; }
+  Progress run_kernel(std::string_view in, char* out) {
+    const char* const end = in.data() + in.size() + 8;
+    return Progress::between(in.data(), end, out, std::remove_copy(in.data(), end, out, '.'), 0);
+  }
+};
+
+TEST(Codec, NeedsNoKernelAndPadsAsTheMachineAsks) {
+  Codec<DotDropper> plain;
+  EXPECT_EQ(stream(plain, "a.b..c", always(1), always(1)).output, "abc");
+  Codec<DotDropperWithKernel> padded;
+  EXPECT_EQ(whole(padded, "a long enough text.").output, "a long enough text");
 }
 
 TEST(Pipeline, SaysWhereItCannotBeCut) {
