@@ -20,9 +20,9 @@ const auto& pick(FuzzedDataProvider& data, const Choices& choices) {
 
 /// One to three stages, each in any mode.
 inline std::string pick_pipeline(FuzzedDataProvider& data) {
-  std::string pipeline(pick(data, testing::modes));
+  std::string pipeline(pick(data, testing::modes()));
   for (int more = data.ConsumeIntegralInRange(0, 2); more > 0; --more) {
-    pipeline.append("|").append(pick(data, testing::modes));
+    pipeline.append("|").append(pick(data, testing::modes()));
   }
   return pipeline;
 }

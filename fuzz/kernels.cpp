@@ -4,7 +4,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace escpipe;
   FuzzedDataProvider data(bytes, size);
-  const std::string_view mode = fuzz::pick(data, testing::modes);
+  const std::string_view mode = fuzz::pick(data, testing::modes());
   const Constraints& constraints = fuzz::pick(data, testing::settings);
   const simd::InstructionSet set = fuzz::pick(data, simd::available());
   const testing::Sizes out_sizes = fuzz::pick_sizes(data);

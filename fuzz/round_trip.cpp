@@ -25,6 +25,9 @@ constexpr auto identities = std::to_array<Identity>({
     {"url-encode|url-decode:charset=shift_jis", "transcode:from=shift_jis"},
     {"url-encode|url-decode:charset=euc-jp", "transcode:from=euc-jp"},
     {"url-decode:readable|url-decode", "url-decode"},
+    {"url-decode:readable,repeat=2,plus|url-decode:plus", "url-decode:plus"},
+    {"url-normalize|url-decode", "url-decode"},
+    {"(url-normalize)*2", "url-normalize"},
 });
 
 }  // namespace

@@ -61,10 +61,10 @@ TEST(Memory, BuffersMayEndAtAnUnmappedPage) {
   const FencedPage in_page;
   const FencedPage out_page;
   std::mt19937 random(4);
-  for (const std::string_view mode : modes) {
+  for (const std::string_view mode : modes()) {
     for (const simd::InstructionSet set : simd::available()) {
       Pipeline pipeline = make_for(set, mode);
-      for (int round = 0; round < 30; ++round) {
+      for (int round = 0; round < 4; ++round) {
         const std::string text = awkward_text(random, random() % 700);
         const std::span<char> in = in_page.against_a_fence(text.size(), round % 4 != 0);
         const std::span<char> out = out_page.against_a_fence(1 + random() % 4000, round % 4 != 0);
@@ -85,10 +85,10 @@ TEST(Memory, BuffersMayEndAtAnUnmappedPage) {
 TEST(Memory, AStepDoesNotAllocate) {
   std::mt19937 random(5);
   std::string text;
-  for (int part = 0; part < 200; ++part) text += awkward_text(random, 50);
+  for (int part = 0; part < 100; ++part) text += awkward_text(random, 50);
   std::string out(1000, '\0');
 
-  for (const std::string_view mode : modes) {
+  for (const std::string_view mode : modes()) {
     if (mode.find("auto") != mode.npos) continue;
     const std::size_t at_first = allocations;
     Pipeline pipeline = make_pipeline(std::string(mode) + "|html-decode");

@@ -29,7 +29,10 @@ inline std::string awkward_text(std::mt19937& random, std::size_t size) {
       "&#00000000000000000000000000000000000060;"sv,
       "日本"sv, "é"sv, "\u00A0"sv, "\u0085"sv, "∳"sv, "😀"sv, "\xE6\x97"sv, "\xC2"sv, "\x80"sv, "\xFF"sv,
       "\xED\xA0\x80"sv, "\xF4\x90\x80\x80"sv, "\xE0\x9F\x80"sv, "\x93\xFA"sv, "\xC6\xFC"sv,
-      "<p a=\""sv, "<script>"sv, "</script>"sv, "<!--"sv, "-->"sv, ">"sv,
+      "<p a=\""sv, "<script>"sv, "</script>"sv, "<!--"sv, "-->"sv, ">"sv, "</p>"sv, "<title>"sv,
+      "<meta charset=sjis>"sv, "<meta charset=utf-8>"sv, "<a href='"sv, "<![CDATA["sv, "]]>"sv,
+      "\\"sv, "\\\\"sv, "\\n"sv, "\\\r"sv, "\r"sv, "\u2028"sv, "\\x4"sv, "\\xE6\\x97\\xA5"sv, "\\377"sv, "\\0"sv,
+      "\\u65E5"sv, "\\uD83D"sv, "\\uDE00"sv, "\\u{"sv, "\\u{1F600}"sv, "\\3c "sv, "\\ffff"sv, "%EF%BF%BF"sv,
   };
   // clang-format on
   std::array<std::string_view, 12> chosen;

@@ -1,89 +1,86 @@
+// The ways in which the catalogue's filters can be used, for the properties that all must have.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <iterator>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include <escpipe/catalogue.hpp>
+#include <escpipe/escpipe.hpp>
 
 namespace escpipe::testing {
 
-/// Every mode of every filter, for the properties that all must have.
-inline constexpr auto modes = std::to_array<std::string_view>({
-    "url-decode",
-    "url-decode:plus",
-    "url-decode:strict",
-    "url-decode:unicode",
-    "url-decode:unicode,strict,keep=%0A",
-    "url-decode:keep=/%0A.A",
-    "url-decode:keep-invalid",
-    "url-decode:keep-invalid,unicode,plus",
-    "url-decode:readable",
-    "url-decode:readable,charset=shift_jis",
-    "url-decode:repeat=3,plus",
-    "url-decode:repeat=2,charset=euc-jp",
-    "url-decode:charset=utf-8",
-    "url-decode:charset=utf-8,strict",
-    "url-decode:charset=shift_jis",
-    "url-decode:charset=shift_jis,keep=A\\",
-    "url-decode:charset=shift_jis,strict",
-    "url-decode:charset=euc-jp,keep-invalid",
-    "url-decode:charset=gb18030",
-    "url-decode:charset=big5",
-    "url-decode:charset=euc-kr",
-    "url-decode:charset=windows-1255",
-    "url-decode:charset=iso-2022-jp",
-    "url-decode:charset=utf-16be",
-    "url-decode:charset=auto",
-    "url-decode:charset=auto,strict",
-    "url-decode:dotnet",
-    "url-decode:dotnet,charset=shift_jis",
-    "url-decode:dotnet,charset=euc-jp",
-    "url-encode",
-    "url-encode:set=form,lower",
-    "url-encode:set=c0",
-    "url-encode:set=uri,safe=%0A%25",
-    "url-encode:charset=shift_jis,set=query",
-    "url-encode:charset=utf-8",
-    "url-encode:charset=gb18030",
-    "url-encode:charset=iso-2022-jp",
-    "url-encode:dotnet",
-    "url-encode:dotnet,charset=euc-jp",
-    "url-encode:dotnet,charset=utf-16",
-    "html-decode",
-    "html-decode:attribute",
-    "html-decode:semicolon",
-    "html-decode:strict",
-    "html-decode:strict,attribute",
-    "html-decode:keep=<%0Aj",
-    "html-decode:repeat=2",
-    "html-decode:markup",
-    "html-decode:markup,strict",
-    "html-decode:dotnet",
-    "html-decode:dotnet,keep=&",
-    "html-encode",
-    "html-encode:set=text",
-    "html-encode:set=attribute,non-ascii=decimal",
-    "html-encode:non-ascii=hex",
-    "html-encode:non-ascii=named",
-    "html-encode:dotnet",
-    "html-encode:dotnet,set=attribute",
-    "transcode",
-    "transcode:strict",
-    "transcode:from=shift_jis",
-    "transcode:from=euc-jp,to=shift_jis",
-    "transcode:to=euc-jp,strict",
-    "transcode:from=big5,to=gbk",
-    "transcode:from=utf-16le",
-    "transcode:to=utf-16be",
-    "transcode:from=windows-1252,to=koi8-r",
-    "transcode:from=x-user-defined,to=iso-2022-jp",
-});
+using Words = std::vector<std::string>;
 
-/// A plain stream, a line of a log, and a JSON string.
-inline constexpr std::array<Constraints, 3> settings{{
+/// Values to try for an option, by what its help calls the value. A filter refuses some.
+inline Words sample_values(const OptionType& option) {
+  if (!option.choices.empty()) return option.choices;
+  if (option.value == "CHARS") return {"%0A<.A\\", "%25&%20"};
+  // One charset for each way of reading them.
+  if (option.value == "LABEL") {
+    return {"utf-8",  "shift_jis", "utf-16be",     "euc-jp",   "iso-2022-jp",    "gb18030", "big5",
+            "euc-kr", "gbk",       "windows-1255", "utf-16le", "x-user-defined", "auto"};
+  }
+  return {"2", "p+title", "p@a+a@href"};
+}
+
+/// Each as a pipeline string has it: "plus", or "charset=utf-8" and its like.
+inline Words spellings_of(const OptionType& option) {
+  if (option.value.empty()) return {option.name};
+  Words spellings = sample_values(option);
+  for (std::string& value : spellings) value.insert(0, option.name + "=");
+  return spellings;
+}
+
+inline bool is_accepted(std::string_view pipeline) {
+  try {
+    make_pipeline(pipeline);
+    return true;
+  } catch (const UsageError&) {
+    return false;
+  }
+}
+
+/// A filter with no option, each option, and each pair of options, less what it refuses. Within a
+/// pair, each value meets one of the other option's.
+inline Words modes_of(const FilterType& type) {
+  Words modes{type.name};
+  for (auto option = type.options.begin(); option != type.options.end(); ++option) {
+    const Words own = spellings_of(*option);
+    for (const std::string& spelling : own) modes.push_back(type.name + ":" + spelling);
+    for (auto partner = option + 1; partner != type.options.end(); ++partner) {
+      const Words others = spellings_of(*partner);
+      for (std::size_t i = 0; i < std::max(own.size(), others.size()); ++i) {
+        modes.push_back(type.name + ":" + own[i % own.size()] + "," +
+                        others[(i + 1) % others.size()]);
+      }
+    }
+  }
+  std::erase_if(modes, [](const std::string& mode) { return !is_accepted(mode); });
+  return modes;
+}
+
+/// Those of every filter.
+inline const Words& modes() {
+  static const Words all = [] {
+    Words modes;
+    for (const FilterType& type : builtin_catalogue().types()) {
+      std::ranges::move(modes_of(type), std::back_inserter(modes));
+    }
+    return modes;
+  }();
+  return all;
+}
+
+/// A plain stream, a line of a log, a JSON string, a value in XML, and a labelled response.
+inline constexpr std::array<Constraints, 5> settings{{
     {},
     {.keep = ByteSet::range(0, ' ') | ByteSet("\"\\[]"), .whole_values = true},
     {.input_is_utf8 = true, .output_must_be_utf8 = true, .whole_values = true},
+    {.input_is_utf8 = true, .served_as = ServedAs::xml, .keep_noncharacters = true},
+    {.charset = "shift_jis", .served_as = ServedAs::html},
 }};
 
 }  // namespace escpipe::testing
