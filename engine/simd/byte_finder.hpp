@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 #include <escpipe/byte_set.hpp>
@@ -13,6 +14,8 @@ namespace escpipe::simd {
 class ByteFinder {
  public:
   explicit ByteFinder(const ByteSet& set);
+
+  bool has(std::uint8_t byte) const { return set_.contains(byte); }
 
   /// The index of the first byte of `text` that is in the set, or else the size of `text`.
   std::size_t find(std::string_view text) const;

@@ -46,7 +46,7 @@ class SkippingMachine {
       : rewriter_(std::forward<Arguments>(arguments)...) {}
 
   void feed(std::uint8_t byte, std::uint64_t offset, Emitter& out) {
-    if (held_size_ == 0 && !openers_.contains(byte)) return out.put(byte);
+    if (held_size_ == 0 && !openers_.has(byte)) return out.put(byte);
     held_[held_size_++] = static_cast<char>(byte);
     drain(offset + 1, false, out);
   }
@@ -66,17 +66,17 @@ class SkippingMachine {
   bool kernel_may_run() const { return has_kernel_ && held_size_ == 0; }
   std::size_t unfinished_suffix(std::string_view /*bytes*/) const { return 0; }
   std::size_t copy_unchanged(std::string_view in, char* out) const {
-    return finder_.copy_until(in, out);
+    return openers_.copy_until(in, out);
   }
 
   /// Leaves to the machine an escape that `in` cuts off, and a fault, whose offset only it knows.
-  Progress run_kernel(std::string_view in, char* const out) {
+  [[gnu::flatten]] Progress run_kernel(std::string_view in, char* const out) {
     const std::size_t room = (in.size() + kernel_overrun) * Growth::num / Growth::den;
     Progress done;
     while (done.consumed < in.size() && done.produced + max_burst <= room) {
       const std::string_view rest = in.substr(done.consumed);
       char* const to = out + done.produced;
-      const Progress more = openers_.contains(rest.front())
+      const Progress more = openers_.has(rest.front())
                                 ? rewrite_one(rest, to)
                                 : copy_plain(rest.substr(0, room - done.produced), to);
       if (more.consumed == 0) break;
@@ -87,7 +87,7 @@ class SkippingMachine {
 
  private:
   Progress copy_plain(std::string_view in, char* out) const {
-    const std::size_t size = finder_.copy_until(in, out);
+    const std::size_t size = openers_.copy_until(in, out);
     return {size, size};
   }
 
@@ -104,7 +104,7 @@ class SkippingMachine {
     std::string_view rest(held_.data(), held_size_);
     while (!rest.empty()) {
       std::size_t size = 1;
-      if (openers_.contains(rest.front())) {
+      if (openers_.has(rest.front())) {
         size = rewriter_.rewrite(rest, last, end - rest.size(), out);
         if (size == 0) break;
       } else {
@@ -117,8 +117,7 @@ class SkippingMachine {
   }
 
   R rewriter_;
-  ByteSet openers_ = rewriter_.openers();
-  ByteFinder finder_{openers_};
+  ByteFinder openers_{rewriter_.openers()};
   bool has_kernel_ = in_use() != InstructionSet::scalar;
   std::array<char, R::longest> held_{};
   std::size_t held_size_ = 0;

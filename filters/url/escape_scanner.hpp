@@ -37,12 +37,10 @@ class EscapeScanner {
 
   template <class Take>
   void feed(std::uint8_t byte, std::uint64_t offset, Take take) {
-    if (continues(byte)) {
-      held_.push(byte);
-      if (escape().size() == (is_unit() ? unit_length : byte_length)) complete(take);
-      return;
+    if (!held_.empty()) {
+      if (continues(byte)) return extend(byte, take);
+      flush(take);
     }
-    if (!held_.empty()) flush(take);
     if (byte == '%') {
       held_.push(byte);
       offset_ = offset;
@@ -82,11 +80,24 @@ class EscapeScanner {
   bool is_unit() const { return escape().size() > 1 && escape()[1] == 'u'; }
 
   bool continues(std::uint8_t byte) const {
-    if (held_.empty()) return false;
     if (escape().empty()) return byte == '%';
     return ascii::is_hex_digit(byte) || (unicode_ && byte == 'u' && escape().size() == 1);
   }
 
+  template <class Take>
+  void extend(std::uint8_t byte, Take& take) {
+    held_.push(byte);
+    const std::string_view held = held_.view();
+    if (held.size() == byte_length && held[1] != 'u') {
+      take(Token{Token::byte, ascii::digit_value(held[1]) * 16 + ascii::digit_value(byte), held,
+                 offset_});
+      held_.clear();
+    } else if (escape().size() == (is_unit() ? unit_length : byte_length)) {
+      complete(take);
+    }
+  }
+
+  /// For %uXXXX, and for any escape that follows a high surrogate's.
   template <class Take>
   void complete(Take& take) {
     const bool unit = is_unit();
