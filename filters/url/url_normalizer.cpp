@@ -222,8 +222,7 @@ FilterType url_normalize_type() {
           {
               {"from", "LABEL", "the charset of its characters; the default is UTF-8"},
               {"to", "LABEL", "the charset to respell them in; the default is UTF-8"},
-              {"jis-variants", "",
-               "in a Japanese charset, write the wave dash and its like as their Windows twins"},
+              {"jis-variants", "", std::string(charset::jis_variants_help)},
           },
       .make = url::make_url_normalize,
   };

@@ -55,7 +55,7 @@ class EveryMode : public ::testing::TestWithParam<std::string> {
   /// The same for a promise, which `check` tests once.
   template <class Check>
   void check_trait(Check check) {
-    check_each(6, [&](const std::string& mode, const Constraints& constraints, int rounds) {
+    check_each(10, [&](const std::string& mode, const Constraints& constraints, int rounds) {
       Pipeline filter = make_pipeline(mode, constraints);
       while (rounds-- > 0 && !HasFailure()) check(filter, filter.traits(), constraints);
     });
@@ -87,7 +87,7 @@ TEST_P(EveryMode, SomeSampleValueSuitsEachOption) {
 }
 
 TEST_P(EveryMode, KernelsEqualTheMachineHoweverTheInputIsCut) {
-  check_each(1, [&](const std::string& mode, const Constraints& constraints, int rounds) {
+  check_each(2, [&](const std::string& mode, const Constraints& constraints, int rounds) {
     Pipeline machine = make_for(simd::InstructionSet::scalar, mode, constraints);
     for (const simd::InstructionSet set : simd::available()) {
       Pipeline filter = make_for(set, mode, constraints);
@@ -151,11 +151,11 @@ TEST_P(EveryMode, PreservesUtf8IfItSaysSo) {
 }
 
 // A filter that does not preserve UTF-8 may copy or make invalid bytes. It is given ASCII, and is
-// held to a charset only if it names one.
+// held to a charset only if it names one itself, not through a conversion before it.
 TEST_P(EveryMode, WritesTheCharsetThatItClaims) {
   check_trait([&](Pipeline& filter, const Traits& traits, const Constraints& constraints) {
     const std::string_view given = constraints.charset.empty() ? utf8_name : constraints.charset;
-    if (traits.output_charset.empty() && !traits.preserves_utf8) return;
+    if (!traits.preserves_utf8 && (traits.output_charset.empty() || filter.size() > 1)) return;
     const std::string_view written = traits.output_charset.empty() ? given : traits.output_charset;
     std::string text = valid_in(given, awkward_text(random, 80));
     if (written == utf8_name && !traits.preserves_utf8)
