@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(escpipe VERSION 0.1.0 LANGUAGES C CXX
+project(escpipe VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Streaming filters for URL percent escapes and HTML character references")
 
 option(ESCPIPE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
