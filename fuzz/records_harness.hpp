@@ -14,8 +14,7 @@
 #include <escpipe/escpipe.hpp>
 
 #include "engine/io/memory.hpp"
-#include "engine/records/block_filter.hpp"
-#include "engine/records/cutter.hpp"
+#include "engine/records/feed.hpp"
 
 namespace escpipe::records::fuzzing {
 
@@ -50,30 +49,18 @@ inline Pipeline decode(const Constraints& constraints) {
   return make_pipeline("url-decode:plus | html-decode", constraints, 64);
 }
 
-/// Cuts and filters `input`, given `step` more bytes at a time. The block runner would do the same,
-/// but setting it up costs many times more than a small input does.
+/// Filters `input`, given `step` more bytes at a time. The block runner would do the same, but
+/// setting it up costs many times more than a small input does.
 inline std::string filtered(std::string_view input, const Options& options,
                             const PipelineFactory& factory, std::size_t step = 4096) {
   const Request request(options, factory);
-  Cutter cutter(request);
-  std::optional<BlockFilter> filter;
+  Rewriter rewriter(request);
+  Feed feed(request);
   io::StringSink sink;
-  bool open = false;
-  for (std::size_t pending = step; !input.empty(); pending += step) {
-    const bool last = pending >= input.size();
-    parallel::Cut cut = cutter.cut({.bytes = input.substr(0, pending), .last = last});
-    if (cut.size == 0 && !last) continue;
-    if (cut.size == 0) cut.size = input.size();
-    if (!filter) filter.emplace(request, cutter.head());
-    const BlockSummary summary = filter->filter(
-        {.bytes = input.substr(0, cut.size), .tag = cut.tag, .continues = open}, sink);
-    if (summary.first_fault && options.on_error == OnError::fail) {
-      throw BadRecord(summary.first_fault->cause);
-    }
-    open = cut.open;
-    input.remove_prefix(cut.size);
-    pending -= cut.size;
+  for (std::size_t at = 0; at < input.size(); at += step) {
+    feed.push(input.substr(at, step), rewriter, sink);
   }
+  feed.finish(rewriter, sink);
   return sink.text();
 }
 

@@ -11,7 +11,7 @@ void check_validity(std::string_view line) {
   bool accepted = true;
   try {
     fuzzing::filtered('\n' + std::string(line), {Format::jsonl}, fuzzing::probe<false>);
-  } catch (const BadRecord&) {
+  } catch (const RecordError&) {
     accepted = false;
   }
   simdjson::dom::parser parser;
@@ -26,7 +26,7 @@ void check_validity(std::string_view line) {
 
 Options with_path(std::string_view path) {
   try {
-    parse_json_path(path);
+    check_json_paths(std::array{std::string(path)});
     return {Format::jsonl, {std::string(path)}};
   } catch (const escpipe::UsageError&) {
     return {Format::jsonl, {".a[].b"}};

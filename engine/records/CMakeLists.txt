@@ -1,5 +1,6 @@
 # escpipe::records: the record formats.
 
+find_package(fmt REQUIRED)
 find_package(simdjson CONFIG REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -8,5 +9,7 @@ add_library(escpipe::records ALIAS escpipe_records)
 target_include_directories(escpipe_records PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(escpipe_records
                       PUBLIC escpipe escpipe_io
-                      PRIVATE escpipe_parallel hwy::hwy simdjson::simdjson)
+                      PRIVATE escpipe_parallel fmt::fmt simdjson::simdjson)
+target_include_directories(escpipe_records SYSTEM PRIVATE
+                           $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 escpipe_install_libraries(escpipe-records escpipe_records)

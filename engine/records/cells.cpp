@@ -1,7 +1,5 @@
 #include "engine/records/cells.hpp"
 
-#include "engine/records/framing.hpp"
-
 namespace escpipe::records {
 namespace {
 
@@ -28,9 +26,9 @@ std::string_view Cell::value(std::string& scratch) const {
 }
 
 Cell CellReader::next() {
-  Cell cell{.quoted = dialect_.has_quotes && rest_.starts_with('"')};
+  Cell cell{.quoted = style_.has_quotes && rest_.starts_with('"')};
   const std::size_t closing = cell.quoted ? closing_quote(rest_) : 0;
-  const std::size_t delimiter = rest_.find(dialect_.delimiter, closing);
+  const std::size_t delimiter = rest_.find(style_.delimiter, closing);
   cell.text = rest_.substr(0, delimiter);
   if (closing == npos) {
     cell.fault = "its quote is never closed";
@@ -40,15 +38,6 @@ Cell CellReader::next() {
   done_ = delimiter == npos;
   if (!done_) rest_.remove_prefix(delimiter + 1);
   return cell;
-}
-
-void write_quoted(std::string_view value, std::string& out) {
-  out = '"';
-  for (std::size_t quote = value.find('"'); quote != npos; quote = value.find('"')) {
-    out.append(value, 0, quote + 1) += '"';
-    value.remove_prefix(quote + 1);
-  }
-  out.append(value) += '"';
 }
 
 }  // namespace escpipe::records

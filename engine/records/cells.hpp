@@ -4,13 +4,9 @@
 #include <string>
 #include <string_view>
 
-namespace escpipe::records {
+#include "engine/records/framing.hpp"
 
-struct Dialect {
-  char delimiter = '\t';
-  /// Only CSV has quoted cells.
-  bool has_quotes = false;
-};
+namespace escpipe::records {
 
 struct Cell {
   /// As written, with its quotes.
@@ -26,18 +22,15 @@ struct Cell {
 /// Reads one row, which has no line end, from left to right.
 class CellReader {
  public:
-  CellReader(std::string_view row, Dialect dialect) : rest_(row), dialect_(dialect) {}
+  CellReader(std::string_view row, RowStyle style) : rest_(row), style_(style) {}
 
   bool done() const { return done_; }
   Cell next();
 
  private:
   std::string_view rest_;
-  Dialect dialect_;
+  RowStyle style_;
   bool done_ = false;
 };
-
-/// Sets `out` to `value` as a quoted cell.
-void write_quoted(std::string_view value, std::string& out);
 
 }  // namespace escpipe::records

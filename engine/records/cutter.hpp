@@ -2,48 +2,51 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <memory>
+#include <string_view>
 
-#include "engine/parallel/blocks.hpp"
-#include "engine/records/framing.hpp"
-#include "engine/records/head.hpp"
-#include "engine/records/request.hpp"
+#include "engine/records/reader.hpp"
 
 namespace escpipe::records {
 
-/// What a block holds, as its tag.
-enum class Content : std::uint64_t {
-  /// Whole records.
-  records,
-  /// A BOM, a header and the rows above it: copied.
-  head,
-  /// A piece of one record that is too long to hold.
-  oversize,
+/// A batch, and where it lies in the input.
+struct PlacedBatch {
+  /// The size of a byte order mark before it.
+  std::size_t mark = 0;
+  Batch batch;
+  LineEnds line_ends;
+  std::uint64_t first_line = 1;
+  /// How many line ends it has.
+  std::size_t lines = 0;
+  /// The line end that the input lacks, if it ends here and another follows it.
+  std::string_view missing_end;
+
+  std::size_t size() const { return mark + batch.size; }
 };
 
-/// Cuts an input into blocks, between records.
+/// Puts around a reader what all formats share: the byte order mark and the count of lines.
 class Cutter {
  public:
-  explicit Cutter(const Request& request) : request_(request) {}
+  /// `request` must outlive it.
+  explicit Cutter(const Request& request)
+      : reader_(request.format.make_reader(request)), more_follows_(request.more_follows) {}
 
-  parallel::Cut cut(const parallel::Pending& pending);
+  /// As `Reader::take`.
+  PlacedBatch cut(std::string_view pending, bool last);
 
-  /// Known, and never changed, from the first cut on.
-  const Head& head() const { return *head_; }
+  const Reader& reader() const { return *reader_; }
+  bool inside_line() const { return inside_line_; }
 
  private:
-  bool try_head(const parallel::Pending& pending);
-  parallel::Cut cut_records(std::string_view bytes);
-  parallel::Cut cut_oversize(std::string_view bytes);
+  void note_line_ends(std::string_view bytes, LineEnds line_ends);
 
-  const Request& request_;
-  std::optional<Head> head_;
-  /// How many bytes were too few to read the head.
-  std::size_t too_few_ = 0;
-  std::optional<Framer> framer_;
-  /// How many of the pending bytes the framer has read.
-  std::size_t framed_ = 0;
-  bool in_oversize_ = false;
+  std::unique_ptr<Reader> reader_;
+  bool more_follows_;
+  bool started_ = false;
+  std::uint64_t next_line_ = 1;
+  /// Whether the last batch ended inside a line, and how the line before that ended.
+  bool inside_line_ = false;
+  std::string_view line_end_ = "\n";
 };
 
 }  // namespace escpipe::records

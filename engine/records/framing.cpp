@@ -1,69 +1,107 @@
 #include "engine/records/framing.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "engine/simd/byte_finder.hpp"
 
 namespace escpipe::records {
 namespace {
 
-std::size_t after_line_feed(std::string_view text, std::size_t from = 0) {
-  const std::size_t line_feed = text.find('\n', from);
-  return line_feed == npos ? npos : line_feed + 1;
-}
+/// However small `max_record` is, a cell this long is not mistaken for a stray quote.
+constexpr std::size_t least_quote_reach = 1 << 20;
 
 }  // namespace
 
-std::size_t count_line_feeds(std::string_view text) { return simd::count_byte(text, '\n'); }
-
-std::size_t after_last_line_feed(std::string_view text) {
-  const void* const found = text.empty() ? nullptr : memrchr(text.data(), '\n', text.size());
-  return found ? static_cast<const char*>(found) - text.data() + 1 : 0;
+std::size_t LineEnds::after_next(std::string_view text, std::size_t from) const {
+  if (lone_cr) {
+    static const simd::ByteFinder either(ByteSet("\r\n"));
+    const std::size_t end = from + either.find(text.substr(from));
+    return end == text.size() ? npos : end + 1;
+  }
+  const std::size_t end = text.find('\n', from);
+  return end == npos ? npos : end + 1;
 }
 
-std::size_t Framer::next_end(std::string_view text) {
-  return dialect_.has_quotes ? next_csv_end(text) : after_line_feed(text);
+std::size_t LineEnds::after_last(std::string_view text) const {
+  // Only a forward search is vectorised, so ever longer tails are searched forward.
+  std::size_t end = 0;
+  for (std::size_t tail = 64; end == 0 && !text.empty(); tail *= 2) {
+    const std::size_t start = text.size() - std::min(tail, text.size());
+    for (std::size_t at = start; (at = after_next(text, at)) != npos;) end = at;
+    text = text.substr(0, start);
+  }
+  return end;
+}
+
+std::size_t LineEnds::count(std::string_view text) const {
+  return simd::count_byte(text, '\n') + (lone_cr ? simd::count_byte(text, '\r') : 0);
+}
+
+Framer::Framer(RowStyle style, std::size_t max_record)
+    : style_(style),
+      reach_(style.has_quotes ? std::max(max_record, least_quote_reach) : max_record) {}
+
+std::size_t Framer::first_end(std::string_view text, bool last) {
+  const std::size_t end = find_end(text, last);
+  if (end == npos && !last) return npos;
+  at_ = 0;
+  opened_at_ = npos;
+  return std::min(end, text.size());
 }
 
 std::size_t Framer::last_end(std::string_view text) {
-  if (!dialect_.has_quotes) return after_last_line_feed(text);
-  for (std::size_t end = 0;;) {
-    const std::size_t size = next_csv_end(text.substr(end));
-    if (size == npos) return end;
-    end += size;
+  std::size_t end = 0;
+  if (style_.has_quotes) {
+    for (std::size_t size; (size = first_end(text.substr(end), false)) != npos;) end += size;
+  } else {
+    if (const std::size_t size = style_.line_ends.after_last(text.substr(at_))) end = at_ + size;
+    at_ = text.size() - end;
   }
+  return end;
 }
 
-std::string_view Framer::first_record(std::string_view text) const {
-  if (!dialect_.has_quotes) return text.substr(0, after_line_feed(text));
-  Framer fresh(dialect_);
-  const std::size_t end = fresh.next_csv_end(text);
-  return text.substr(0, fresh.quoted_ ? after_line_feed(text, fresh.opened_at_) : end);
+std::size_t Framer::find_end(std::string_view text, bool last) {
+  if (style_.has_quotes && at_ < reach_) {
+    const std::size_t end = find_quoted_end(text, last);
+    if (end != npos || at_ < reach_) return end;
+  }
+  const std::size_t end = style_.line_ends.after_next(text, at_);
+  at_ = text.size();
+  return end;
 }
 
-std::size_t Framer::next_csv_end(std::string_view text) {
-  std::size_t line_feed = std::min(text.find('\n'), text.size());
-  for (std::size_t at = 0; at < text.size();) {
-    if (quoted_) {
-      const std::size_t closing = text.find('"', at);
-      if (closing == npos) return npos;
-      quoted_ = false;
-      may_quote_ = true;
-      at = closing + 1;
-      if (line_feed < at) line_feed = std::min(text.find('\n', at), text.size());
-    } else if (const std::size_t quote = text.substr(0, line_feed).find('"', at); quote != npos) {
-      const bool starts_cell = quote > 0 && text[quote - 1] == dialect_.delimiter;
-      if (starts_cell) opened_at_ = quote;
-      quoted_ = starts_cell || (quote == at && may_quote_);
-      may_quote_ = false;
-      at = quote + 1;
-    } else {
-      may_quote_ = line_feed < text.size() || text.back() == dialect_.delimiter;
-      return line_feed < text.size() ? line_feed + 1 : npos;
+/// Looks only within reach.
+std::size_t Framer::find_quoted_end(std::string_view text, bool last) {
+  const std::string_view near = text.substr(0, reach_);
+  for (std::size_t line_end = 0; at_ < near.size();) {
+    if (opened_at_ == npos) {
+      if (line_end <= at_) line_end = style_.line_ends.after_next(near, at_);
+      const std::size_t quote = near.substr(0, line_end).find('"', at_);
+      if (quote == npos && line_end != npos) return line_end;
+      if (quote != npos && (quote == 0 || text[quote - 1] == style_.delimiter)) opened_at_ = quote;
+      at_ = quote == npos ? near.size() : quote + 1;
+      continue;
     }
+    at_ = std::min(near.find('"', at_), near.size());
+    if (at_ == near.size()) break;
+    // What the quote is depends on the byte after it.
+    if (at_ + 1 == text.size() && !last) return npos;
+    const char next = at_ + 1 < text.size() ? text[at_ + 1] : '\n';
+    if (next == '"') {
+      at_ += 2;
+      continue;
+    }
+    if (next != style_.delimiter && next != '\r' && next != '\n') {
+      if (const std::size_t end = end_of_stray_quote(text.substr(0, at_)); end != npos) return end;
+    }
+    opened_at_ = npos;
+    ++at_;
   }
-  return npos;
+  return opened_at_ != npos && (last || at_ >= reach_) ? end_of_stray_quote(near) : npos;
+}
+
+std::size_t Framer::end_of_stray_quote(std::string_view text) const {
+  return style_.line_ends.after_next(text, opened_at_);
 }
 
 }  // namespace escpipe::records

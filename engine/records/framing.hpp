@@ -1,56 +1,71 @@
-// Where records end.
+// Where lines and the records made of them end.
 #pragma once
 
 #include <cstddef>
 #include <string_view>
 
-#include "engine/records/cells.hpp"
-
 namespace escpipe::records {
 
 inline constexpr std::size_t npos = std::string_view::npos;
 
-std::size_t count_line_feeds(std::string_view text);
+/// Lines end in LF or CRLF, and in some files also in CR alone.
+struct LineEnds {
+  bool lone_cr = false;
 
-/// The size of the whole lines that `text` starts with.
-std::size_t after_last_line_feed(std::string_view text);
+  /// Where the first line that ends at or after `from` is over, or `npos`.
+  std::size_t after_next(std::string_view text, std::size_t from = 0) const;
+  /// The size of the whole lines that `text` starts with.
+  std::size_t after_last(std::string_view text) const;
+  std::size_t count(std::string_view text) const;
 
-/// Less its LF or CRLF, if it has one.
-constexpr std::string_view without_line_end(std::string_view record) {
-  if (record.ends_with('\n')) record.remove_suffix(record.ends_with("\r\n") ? 2 : 1);
-  return record;
-}
+  /// Less its line end, if it has one.
+  constexpr std::string_view strip(std::string_view line) const {
+    if (line.ends_with('\n')) {
+      line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);
+    } else if (lone_cr && line.ends_with('\r')) {
+      line.remove_suffix(1);
+    }
+    return line;
+  }
+};
 
-/// Finds the ends of records in a text that may come in pieces. A record ends after a line feed,
-/// in CSV only outside quotes, which count only at the start of a cell.
+/// How rows are written.
+struct RowStyle {
+  LineEnds line_ends;
+  char delimiter = '\t';
+  /// Only CSV has quoted cells.
+  bool has_quotes = false;
+};
+
+/// Finds the ends of records. A record ends with a line, but not inside a quoted cell.
+///
+/// A quote that is not closed as a cell's should be, within `reach` bytes of the record's start,
+/// was a stray one: it spoils the record only up to the end of its own line.
 class Framer {
  public:
-  explicit Framer(Dialect dialect) : dialect_(dialect) {}
+  Framer(RowStyle style, std::size_t max_record);
 
-  /// Reads up to the end of the current record and returns how far that is, or reads all of `text`
-  /// and returns `npos`.
-  std::size_t next_end(std::string_view text);
+  /// The size of the record that `text` starts with. If that takes more text, which `last` rules
+  /// out, returns `npos`, and goes on from there when it is given the same text with more.
+  std::size_t first_end(std::string_view text, bool last);
 
-  /// Reads all of `text`, and returns the end of the last record that ends in it, or 0.
+  /// The size of the whole records that `text` starts with. It goes on likewise with the rest.
   std::size_t last_end(std::string_view text);
 
-  /// The first record of `text`, which starts at a record and has nothing after it. A quote that is
-  /// never closed spoils only the record up to its own line's end.
-  std::string_view first_record(std::string_view text) const;
-
-  std::size_t line_feeds_in(std::string_view record) const {
-    return dialect_.has_quotes ? count_line_feeds(record) : record.ends_with('\n');
-  }
+  /// Past this many bytes of a record, the next line end ends it.
+  std::size_t reach() const { return reach_; }
 
  private:
-  std::size_t next_csv_end(std::string_view text);
+  std::size_t find_end(std::string_view text, bool last);
+  std::size_t find_quoted_end(std::string_view text, bool last);
+  std::size_t end_of_stray_quote(std::string_view text) const;
 
-  Dialect dialect_;
-  bool quoted_ = false;
-  /// A quote as the next byte would start a cell, or be the second of a pair.
-  bool may_quote_ = true;
-  /// Where in the latest text a quoted cell last started.
-  std::size_t opened_at_ = 0;
+  RowStyle style_;
+  std::size_t reach_;
+  /// How much of the record has been read.
+  std::size_t at_ = 0;
+  /// Where the quoted cell that is being read starts, or `npos`.
+  std::size_t opened_at_ = npos;
 };
 
 }  // namespace escpipe::records

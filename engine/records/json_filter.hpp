@@ -1,13 +1,45 @@
+// Validates JSON and filters its strings. The one file that includes simdjson is json_filter.cpp.
 #pragma once
 
+#include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 
-#include "engine/records/record_filter.hpp"
+#include "engine/records/editor.hpp"
 
 namespace escpipe::records {
 
-std::unique_ptr<RecordFilter> make_jsonl_filter(std::span<const JsonPath> paths);
-std::unique_ptr<RecordFilter> make_cdxj_filter(std::span<const JsonPath> paths);
+inline constexpr std::size_t max_json_depth = 1024;
+
+/// What keeps a JSON string valid.
+inline constexpr Constraints json_constraints{
+    .input_is_utf8 = true, .output_must_be_utf8 = true, .whole_values = true};
+
+/// One thread at a time may use it.
+class JsonFilter {
+ public:
+  /// Selects the strings at or under `paths`, or with none all strings. Path i is the ledger's
+  /// field i. Throws `UsageError`.
+  explicit JsonFilter(std::span<const std::string> paths);
+  ~JsonFilter();
+
+  /// Gives the editor the selected strings of `document`, which lies in the record being edited.
+  /// With an `index`, paths take the document for that element of an array. Throws `BadRecord`
+  /// unless it is one valid JSON value.
+  void filter(std::string_view document, Editor& editor, std::optional<std::size_t> index = {});
+
+ private:
+  class Walker;
+  std::unique_ptr<Walker> walker_;
+};
+
+/// Throws `UsageError` unless each is a path.
+void check_json_paths(std::span<const std::string> paths);
+
+/// The value of `literal`, if that is a JSON string with its quotes.
+std::optional<std::string> parse_json_string(std::string_view literal);
 
 }  // namespace escpipe::records

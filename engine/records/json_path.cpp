@@ -7,7 +7,7 @@
 #include <escpipe/pipeline.hpp>
 
 #include "engine/core/wording.hpp"
-#include "engine/records/json_reader.hpp"
+#include "engine/records/json_filter.hpp"
 
 namespace escpipe::records {
 namespace {

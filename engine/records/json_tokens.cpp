@@ -39,7 +39,9 @@ Surrogate surrogate_at(std::string_view text) {
 
 bool is_json_number(std::string_view token) {
   constexpr ByteSet minus("-"), zero("0"), point("."), exponent("eE"), sign("+-");
+  if (token == "NaN") return true;
   take_one_of(minus, token);
+  if (token == "Infinity") return true;
   if (!take_one_of(zero, token) && !take_digits(token)) return false;
   if (take_one_of(point, token) && !take_digits(token)) return false;
   if (take_one_of(exponent, token)) {

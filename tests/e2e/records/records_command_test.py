@@ -76,7 +76,7 @@ class MessagesTest(CommandTest):
         self.assertEqual(self.message(*URL_COLUMN, stdin=TABLE, status=0), "")
 
     def test_a_bad_field_is_wrong_usage_before_any_file_is_opened(self):
-        for name, field in ("jsonl", ".a["), ("log", "url"), ("csv", "0"), ("lines", "1"):
+        for name, field in ("jsonl", ".a["), ("log", "0"), ("csv", "0"), ("lines", "1"):
             with self.subTest(name):
                 message = self.message("-F", name, "-f", field, "url-decode", "absent", status=2)
                 self.assertNotIn("absent", message)

@@ -1,7 +1,7 @@
 #include <random>
 
-#include "engine/records/json_escape.hpp"
-#include "engine/records/json_reader.hpp"
+#include "engine/records/escaper.hpp"
+#include "engine/records/json_filter.hpp"
 #include "engine/simd/instruction_set.hpp"
 #include "tests/engine/records/support.hpp"
 
@@ -79,7 +79,8 @@ TEST(Jsonl, StaysUtf8) {
 TEST(Jsonl, ValidatesWhatItDoesNotSelect) {
   for (const std::string value : {"tru",
                                   "truee",
-                                  "NaN",
+                                  "-NaN",
+                                  "nan",
                                   "01",
                                   "1.",
                                   "-",
@@ -137,7 +138,10 @@ TEST(Cdxj, FiltersOnlyTheJsonThatEndsALine) {
               StartsWith("line 1: no JSON"));
 }
 
-TEST(JsonEscape, IsUndoneByAParserWithEveryInstructionSet) {
+TEST(Escaper, IsUndoneByAParserWithEveryInstructionSet) {
+  const auto spell = [](char c) {
+    return std::string("\\u00") + "0123456"[c / 16] + "0123456789abcdef"[c % 16];
+  };
   std::mt19937 random(1);
   for (const std::size_t size : {0, 1, 127, 128, 129, 1000, 40'000}) {
     for (const unsigned rarity : {1, 3, 100}) {
@@ -145,8 +149,10 @@ TEST(JsonEscape, IsUndoneByAParserWithEveryInstructionSet) {
       for (char& c : text) c = random() % rarity ? c : static_cast<char>(random() % 0x60);
       for (const simd::InstructionSet set : simd::available()) {
         const simd::Override use(set);
-        const std::string escaped(JsonEscaper().escape(text));
-        ASSERT_EQ(parse_json_string('"' + escaped + '"'), text) << simd::name_of(set);
+        io::Buffer escaped;
+        Escaper(ByteSet::range(0x00, 0x1F) | ByteSet("\"\\"), spell).append(text, escaped);
+        ASSERT_EQ(parse_json_string('"' + std::string(escaped.view()) + '"'), text)
+            << simd::name_of(set);
       }
     }
   }

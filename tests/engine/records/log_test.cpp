@@ -50,8 +50,8 @@ TEST(Log, RefusesALeadByteThatSwallowsTheBackslashOfAQuote) {
               HasSubstr("close its field"));
 }
 
-TEST(Log, HasOnlyNumberedFields) {
-  for (const char* field : {"url", "0", "-1", "1x", "", "99999999999999999999999"}) {
+TEST(Log, CountsItsFieldsFromOne) {
+  for (const char* field : {"0", "", "99999999999999999999999"}) {
     EXPECT_THROW(attempt("", log_fields({field})), UsageError) << field;
   }
 }

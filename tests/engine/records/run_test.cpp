@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "engine/io/compression.hpp"
-#include "engine/records/run.hpp"
+#include "engine/records/format.hpp"
 #include "tests/engine/records/support.hpp"
 
 namespace escpipe::records {

@@ -51,6 +51,7 @@ struct Filtered {
   Report report;
   /// The message of a `RecordError`.
   std::string error;
+  Problem problem;
 };
 
 inline Filtered attempt(std::string_view input, const Options& options,
@@ -63,6 +64,7 @@ inline Filtered attempt(std::string_view input, const Options& options,
     result.report = filter(source, sink, factory, options, execution);
   } catch (const RecordError& error) {
     result.error = error.what();
+    result.problem = error.problem();
   }
   result.text = sink.text();
   return result;

@@ -55,8 +55,9 @@ TEST(CsvDelimiter, ComesFromTheFirstTwentyRowsThatAreNotEmpty) {
 }
 
 TEST(CsvDelimiter, IsAskedForOnATie) {
-  EXPECT_THAT(attempt("a,b;c\n", csv()).error,
-              AllOf(HasSubstr("',' or ';'"), HasSubstr("--delimiter")));
+  const Filtered tie = attempt("a,b;c\n", csv());
+  EXPECT_EQ(tie.error, "the delimiter could be ',' or ';'");
+  EXPECT_EQ(tie.problem.kind, Problem::Kind::ambiguous_delimiter);
   EXPECT_EQ(filtered("%41,b;%41\n", {.format = Format::csv, .fields = {"2"}, .delimiter = ';'}),
             "%41,b;A\n");
   EXPECT_THROW(attempt("", {.format = Format::csv, .delimiter = '"'}), UsageError);
@@ -80,8 +81,9 @@ TEST(Header, MustBeInTheFirstTwentyRows) {
 TEST(Header, ThatIsMissingListsTheColumnsAndNoData) {
   EXPECT_EQ(attempt("Title\nid,url\n1,secret\n", csv({"link"})).error,
             "none of the first 20 rows has a column 'link'; columns seen: 'Title', 'id', 'url'");
-  EXPECT_THAT(attempt("\x93\xFA,b\n", csv({"日"})).error, HasSubstr("--encoding"));
-  EXPECT_THAT(attempt("\"id\"\t\"url\"\n", tsv({"url"})).error, HasSubstr("--format csv"));
+  EXPECT_EQ(attempt("\x93\xFA,b\n", csv({"日"})).problem.kind, Problem::Kind::not_utf8);
+  EXPECT_EQ(attempt("\"id\"\t\"url\"\n", tsv({"url"})).problem.likely_format, "csv");
+  EXPECT_EQ(attempt("#Fields: a url\n", tsv({"url"})).problem.likely_format, "log");
   EXPECT_THAT(attempt("", csv({"link"})).report.missing_fields, ElementsAre("link"));
 }
 
@@ -90,12 +92,69 @@ TEST(Header, IsTheFirstRowWhenFieldsAreNumbers) {
             "\n%41\nA\n");
 }
 
-TEST(Table, RefusesLinesThatEndInCarriageReturnAlone) {
-  EXPECT_THAT(attempt("a,b\r1,%41\r", csv({"2"})).error, HasSubstr("CR alone"));
-  EXPECT_THAT(attempt("\"a\",\"b\"\r\"1\",\"%41\"\r", csv({"2"})).error, HasSubstr("CR alone"));
-  EXPECT_THAT(attempt("a\tb\r1\t%41\r", tsv({"b"})).error, HasSubstr("CR alone"));
+TEST(Header, FoldsCaseInOtherAlphabets) {
+  for (const auto& [written, typed] : {std::pair("ΟΔΌΣ", "οδός"),
+                                       {"ССЫЛКА Ё", "ссылка ё"},
+                                       {"ŁÓDŹ", "łódź"},
+                                       {"ＵＲＬ　", "ｕｒｌ"},
+                                       {"ĐỊA", "địa"}}) {
+    EXPECT_THAT(filtered(std::string(written) + "\n%41", tsv({typed})), testing::EndsWith("\nA"));
+  }
+  EXPECT_NE(attempt("ā\n", tsv({"Ă"})).error, "");
+  EXPECT_NE(attempt("\xC9\n", tsv({"é"})).error, "");
+}
+
+TEST(Header, MayNameAVeryLargeNumberOfColumnsAlike) {
+  // In quadratic time this would take many minutes.
+  const std::string header = repeated("u,", 500'000) + "v\n";
+  EXPECT_TRUE(filtered(header + repeated("%41,", 500'001), csv({"u"})) ==
+              header + repeated("A,", 500'000) + "%41,");
+}
+
+TEST(LineEnds, MayBeCarriageReturnsAlone) {
+  EXPECT_EQ(filtered("a,b\r1,%41\r", csv({"2"})), "a,b\r1,A\r");
+  EXPECT_EQ(filtered("\"a\";\"b\"\r\"1\n\r\";\"%41\"", csv({"b"})), "\"a\";\"b\"\r\"1\n\r\";\"A\"");
+  EXPECT_EQ(filtered("a\tb\r1\t%41%0D\r2\t%42\r\n", tsv({"b"})), "a\tb\r1\tA%0D\r2\tB\r\n");
+  EXPECT_EQ(filtered("a b\rc d\r", tsv(), "url-encode"), "a%20b\rc%20d\r");
+  EXPECT_THAT(attempt("a,b\r1,2\r\"3\"x,4\r", csv()).error, StartsWith("line 3: "));
+}
+
+TEST(LineEnds, ElsewhereACarriageReturnIsText) {
   EXPECT_EQ(filtered("\"a\rb\",%41", csv()), "\"a\rb\",A");
-  EXPECT_EQ(filtered("%41,\"a\rb\"", csv()), "A,\"a\rb\"");
+  EXPECT_EQ(filtered("a\rb\t%41\nc\t%42\n", tsv({"1"}), "url-encode"), "a%0Db\t%41\nc\t%42\n");
+  EXPECT_EQ(filtered("a\nb\rc\rd\re\n", tsv(), "url-encode"), "a\nb%0Dc%0Dd%0De\n");
+}
+
+TEST(SeparatorLine, GivesTheDelimiterAndIsCopied) {
+  EXPECT_EQ(filtered("sep=|\r\nID|URL\r\n1|a%7Cb\r\n", csv({"url"})),
+            "sep=|\r\nID|URL\r\n1|\"a|b\"\r\n");
+  EXPECT_EQ(filtered("\xEF\xBB\xBF\"SEP=;\"\ra b;c,d\r", csv(), "url-encode"),
+            "\xEF\xBB\xBF\"SEP=;\"\ra%20b;c%2Cd\r");
+  EXPECT_EQ(filtered("sep=|\n%41|%7C%42\n", tsv({"2"})), "sep=|\n%41|%7CB\n");
+  EXPECT_EQ(filtered("sep=;\n%41\n%41", {.format = Format::csv, .header = true}), "sep=;\n%41\nA");
+  EXPECT_EQ(filtered("sep=%41\n", csv()), "sep=A\n");
+}
+
+TEST(StrayQuote, CostsOneRowWhereverTheNextQuoteIs) {
+  const Options skip{.format = Format::csv, .delimiter = ',', .on_error = OnError::skip};
+  EXPECT_EQ(filtered("1,\"oops\n2,%41\n3,\"a,%43\"\n", skip), "2,A\n3,\"a,C\"\n");
+  EXPECT_EQ(filtered("\"1\",\"oops\n\"2\",\"%41\"\n", skip), "\"2\",\"A\"\n");
+  EXPECT_EQ(filtered("1,\"oops\n2,\"\"\n3,\"oops\n4,%41", skip), "2,\"\"\n4,A");
+
+  Options small = skip;
+  small.max_record = 100;
+  const Filtered far = attempt("1,\"oops\n" + repeated("2,%41\n", 400'000), small);
+  EXPECT_THAT(far.report.counts, testing::FieldsAre(400'001, 400'000, 0, 1, 0));
+}
+
+TEST(StrayQuote, AfterABackslashGetsAdvice) {
+  EXPECT_THAT(attempt("1,\"a \\\"b\\\" c\"\n", csv()).error, HasSubstr("backslash"));
+}
+
+TEST(Formulas, IncludeThoseBehindWhiteSpaceAndInFullWidth) {
+  EXPECT_EQ(filtered("%09=1,%0D@a,%20+a,%EF%BC%9D1,%EF%BC%A0a,%09a,%09-1,%EF%BC%A1\n", csv()),
+            "'\t=1,\"'\r@a\",' +a,'＝1,'＠a,\ta,\t-1,Ａ\n");
+  EXPECT_EQ(attempt(" =1,a\n", csv({"1"}), always("=1")).text, "'=1,a\n");
 }
 
 TEST(Formulas, ThatFilteringMakesAreDisarmedAndCounted) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace escpipe::records {
 
@@ -14,6 +15,16 @@ enum class OnError {
   keep,
   /// Leave it out.
   skip,
+};
+
+/// What is written.
+enum class View {
+  /// The input, with the selected values filtered.
+  records,
+  /// Only the selected values, filtered, one a line.
+  values,
+  /// The place, the field and excerpts of each value that would change.
+  changes,
 };
 
 inline constexpr std::size_t default_max_record = std::size_t{64} << 20;
@@ -37,6 +48,29 @@ struct Counts {
     formulas += other.formulas;
     return *this;
   }
+};
+
+/// An error or a warning. Its text names no setting: the kind tells which one would help.
+struct Problem {
+  enum class Kind {
+    other,
+    /// The pipeline rejected a value, or its result does not fit the record.
+    bad_value,
+    /// Past `max_record`.
+    too_long,
+    ambiguous_delimiter,
+    /// The input is in a charset that was not named.
+    not_utf8,
+    /// The input looks like `likely_format`.
+    other_format,
+    missing_field,
+    /// Cells got a leading '.
+    formulas,
+  };
+
+  std::string text;
+  Kind kind = Kind::other;
+  std::string likely_format;
 };
 
 }  // namespace escpipe::records

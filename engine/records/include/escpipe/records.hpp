@@ -15,11 +15,11 @@
 
 namespace escpipe::records {
 
-enum class Format { lines, tsv, csv, log, jsonl, cdxj };
+enum class Format { lines, tsv, csv, log, jsonl, cdxj, json, xml };
 
 struct Options {
   Format format = Format::lines;
-  /// Column numbers from 1, header names or JSON paths, as the format has it. None selects all.
+  /// Column numbers from 1, column names or paths, as the format has it. None selects all.
   std::vector<std::string> fields;
   /// For `csv`, where the first rows tell the default, and `tsv`.
   std::optional<char> delimiter;
@@ -30,6 +30,9 @@ struct Options {
   OnError on_error = OnError::fail;
   /// A record of more bytes, its line end aside, is malformed.
   std::size_t max_record = default_max_record;
+  View view = View::records;
+  /// For `View::changes`: mark the excerpts with a terminal's colours.
+  bool colour = false;
 };
 
 struct Execution {
@@ -47,22 +50,41 @@ struct Report {
   std::string first_fault;
 };
 
+/// Where a record starts.
+struct Place {
+  enum class Unit { none, line, byte };
+
+  Unit unit = Unit::none;
+  /// Lines count from 1, and bytes from 0.
+  std::uint64_t number = 0;
+
+  static Place line(std::uint64_t number) { return {number ? Unit::line : Unit::none, number}; }
+  static Place byte(std::uint64_t offset) { return {Unit::byte, offset}; }
+};
+
 /// A record is malformed or was rejected, or a table's delimiter or header cannot be told.
 class ESCPIPE_EXPORT RecordError : public std::runtime_error {
  public:
+  RecordError(Place place, Problem problem);
   RecordError(std::uint64_t line, const std::string& cause)
-      : std::runtime_error(line == 0 ? cause : "line " + std::to_string(line) + ": " + cause),
-        line_(line) {}
+      : RecordError(Place::line(line), {cause}) {}
 
-  /// From 1, where the record starts. 0 if the fault lies in no one record.
-  std::uint64_t line() const noexcept { return line_; }
+  /// From 1, where the record starts. 0 if the fault lies in no one line.
+  std::uint64_t line() const noexcept {
+    return place_.unit == Place::Unit::line ? place_.number : 0;
+  }
+  Place place() const noexcept { return place_; }
+  /// Its text is `what()` without the place.
+  const Problem& problem() const noexcept { return problem_; }
 
  private:
-  std::uint64_t line_;
+  Place place_;
+  Problem problem_;
 };
 
-/// Reads `source`, which may be gzip or zstd, to its end. `make_pipeline` is called about once for
-/// each thread, and must pass on the constraints, which keep the records valid.
+/// Reads `source`, which may be compressed, to its end. JSON and XML must be UTF-8. `make_pipeline`
+/// is called about once for each thread, and must pass on the constraints, which keep the records
+/// valid.
 ///
 /// Throws `UsageError` before it reads, and `RecordError` or `IoError` after writing the records
 /// before the fault.

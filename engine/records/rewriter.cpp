@@ -1,0 +1,149 @@
+#include "engine/records/rewriter.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "engine/core/ascii.hpp"
+
+namespace escpipe::records {
+namespace {
+
+const char* end_of(std::string_view text) { return text.data() + text.size(); }
+
+/// What an input is, if it is not in `format` and starts with `line`. Empty if nothing tells.
+std::string_view likely_format(std::string_view line, std::string_view format, bool too_long) {
+  if (line.starts_with("WARC/")) return "warc";
+  if (line.starts_with("<?xml")) return "xml";
+  if (!line.starts_with('[') && !line.starts_with('{')) return {};
+  // As JSON Lines, it may just be a bad line, unless it leaves a value open or is a long array.
+  const bool goes_on = too_long ? line.starts_with('[') : ByteSet("[{,").contains(line.back());
+  return format != "jsonl" || goes_on ? "json" : "";
+}
+
+}  // namespace
+
+Rewriter::Rewriter(const Request& request)
+    : request_(request),
+      editor_(request, request.format.constraints, [this](const char* at) { return locate(at); }) {}
+
+void Rewriter::rewrite(const PlacedBatch& placed, std::string_view bytes, Sink& out) {
+  placed_ = &placed;
+  bytes_ = bytes.substr(placed.mark);
+  out_ = &out;
+  unwritten_ = record_start_ = unchecked_ = located_ = bytes.data();
+  line_ = placed.first_line;
+  dropped_the_end_ = false;
+  try {
+    if (placed.batch.filter) placed.batch.filter(bytes_, *this);
+    if (editor_.charset_guard()) check_copied_before(bytes.substr(bytes.size()));
+  } catch (const RecordError&) {
+    copy_up_to(record_start_);
+    throw;
+  }
+  copy_up_to(end_of(bytes));
+  if (!dropped_the_end_ && !editor_.lists()) out.write(placed.missing_end);
+}
+
+void Rewriter::too_long(std::string_view piece, const char* start, Problem problem) {
+  start_record(piece);
+  suggest_format({start, end_of(piece)}, problem);
+  editor_.ledger().reject(RecordError(locate(start), std::move(problem)),
+                          request_.options.on_error);
+  more_of_too_long(piece);
+}
+
+void Rewriter::more_of_too_long(std::string_view piece) {
+  unchecked_ = end_of(piece);
+  if (request_.options.on_error == OnError::skip) drop(piece);
+}
+
+Problem Rewriter::past_limit() const {
+  return {fmt::format("the record is longer than the limit of {}",
+                      count_of(request_.options.max_record, "byte")),
+          Problem::Kind::too_long};
+}
+
+void Rewriter::fault(const char* at, Problem problem) {
+  if (request_.options.on_error == OnError::fail) fail(at, std::move(problem));
+  ++editor_.ledger().counts.records;
+  suggest_format({at, end_of(bytes_)}, problem);
+  editor_.ledger().reject(RecordError(locate(at), std::move(problem)), OnError::keep);
+}
+
+void Rewriter::fail(const char* at, Problem problem) {
+  record_start_ = at;
+  suggest_format({at, end_of(bytes_)}, problem);
+  throw RecordError(locate(at), std::move(problem));
+}
+
+void Rewriter::drop(std::string_view bytes) {
+  copy_up_to(bytes.data());
+  unwritten_ = end_of(bytes);
+  dropped_the_end_ = unwritten_ == end_of(bytes_);
+}
+
+std::optional<ByteSet> Rewriter::notable_bytes() {
+  if (request_.options.view == View::values || editor_.charset_guard()) return std::nullopt;
+  return editor_.traits().triggers;
+}
+
+JsonFilter& Rewriter::json() {
+  if (!json_) json_.emplace(request_.options.fields);
+  return *json_;
+}
+
+void Rewriter::check_copied_before(std::string_view record) {
+  const std::string_view copied(unchecked_, record.data());
+  unchecked_ = end_of(record);
+  try {
+    editor_.charset_guard()->check_copied(copied);
+  } catch (const BadRecord& bad) {
+    fault(copied.data(), bad.problem);
+  }
+}
+
+void Rewriter::write_record(Fate fate, std::string_view whole, std::string_view content) {
+  if (fate == Fate::changed) ++editor_.ledger().counts.changed;
+  if (editor_.lists()) {
+    out_->write(editor_.listing());
+  } else if (fate == Fate::skipped) {
+    drop(whole);
+  } else if (fate == Fate::changed) {
+    copy_up_to(content.data());
+    out_->write(editor_.splicer().spliced());
+    unwritten_ = editor_.splicer().rest().data();
+  }
+}
+
+void Rewriter::copy_up_to(const char* end) {
+  if (end <= unwritten_) return;
+  if (!editor_.lists()) out_->write({unwritten_, end});
+  unwritten_ = end;
+}
+
+Place Rewriter::locate(const char* at) {
+  if (at < located_) {
+    line_ -= placed_->line_ends.count({at, located_});
+  } else {
+    line_ += placed_->line_ends.count({located_, at});
+  }
+  located_ = at;
+  return Place::line(line_);
+}
+
+/// An input that fails at its very start may be in another format.
+void Rewriter::suggest_format(std::string_view record, Problem& problem) const {
+  const bool too_long = problem.kind == Problem::Kind::too_long;
+  if (placed_->first_line > 1 || (problem.kind != Problem::Kind::other && !too_long)) return;
+  const std::string_view before(bytes_.data(), record.data());
+  const std::string_view line = ascii::trim(record.substr(0, record.find('\n')));
+  if (before.find_first_not_of(" \t\r\n") != npos || line.empty()) return;
+  const std::string_view format = request_.format.name;
+  const std::string_view likely = likely_format(line, format, too_long);
+  if (likely.empty() || likely == format || (too_long && format != "jsonl")) return;
+  problem = {fmt::format("{}; the input looks like {}", problem.text, likely),
+             Problem::Kind::other_format, std::string(likely)};
+}
+
+}  // namespace escpipe::records
