@@ -8,3 +8,6 @@ add_library(escpipe::net ALIAS escpipe_net)
 target_include_directories(escpipe_net PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(escpipe_net PUBLIC escpipe Boost::headers Threads::Threads)
 escpipe_install_libraries(escpipe-net escpipe_net)
+
+add_library(escpipe_server INTERFACE)
+target_link_libraries(escpipe_server INTERFACE escpipe_net)
