@@ -85,20 +85,20 @@ class JsonReader final : public Reader {
   }
 
   Batch take(std::string_view pending, bool last) override {
-    std::vector<Extent> records;
     while ((current_ || start_value(pending)) && scanner_.scan(pending, at_, in_array())) {
-      end_record(pending, records);
+      end_record(pending);
     }
     // Where a bracket or quote is missing, nothing tells how many records the rest holds.
     const bool is_cut_off = last && current_ && (in_array() || scanner_.is_open());
-    if (last && current_ && !is_cut_off) end_record(pending, records);
-    if (current_ && is_too_long()) take_piece(records);
+    if (last && current_ && !is_cut_off) end_record(pending);
+    if (current_ && is_too_long()) take_piece();
 
     const std::size_t done = current_ ? current_->start : at_;
+    if (done == 0 && !last) return {};
     at_ -= done;
     if (current_) current_->start = 0;
-    return {last ? pending.size() : done, [this, records = std::move(records), done, is_cut_off](
-                                              std::string_view bytes, Rewriter& rewriter) {
+    return {last ? pending.size() : done, [this, records = std::exchange(records_, {}), done,
+                                           is_cut_off](std::string_view bytes, Rewriter& rewriter) {
               for (const Extent& record : records) filter(record, bytes, rewriter);
               if (is_cut_off) refuse_rest(bytes.substr(done), rewriter);
             }};
@@ -122,23 +122,23 @@ class JsonReader final : public Reader {
     return true;
   }
 
-  void take_piece(std::vector<Extent>& records) {
+  void take_piece() {
     if (current_->kind == Extent::Kind::whole) current_->kind = Extent::Kind::too_long;
     current_->end = at_;
-    records.push_back(*current_);
+    records_.push_back(*current_);
     current_->start = at_;
     current_->kind = Extent::Kind::more_of_too_long;
   }
 
-  void end_record(std::string_view text, std::vector<Extent>& records) {
+  void end_record(std::string_view text) {
     const std::size_t index = current_->index;
     const char closer = in_array() ? text[at_] : '\0';
     if (is_too_long()) {
-      take_piece(records);
+      take_piece();
     } else if (index != 0 || closer != ']' ||
                text.find_first_not_of(spaces, current_->start) < at_) {
       current_->end = at_;
-      records.push_back(*current_);
+      records_.push_back(*current_);
     }
     scanner_ = {};
     current_.reset();
@@ -194,6 +194,8 @@ class JsonReader final : public Reader {
   std::size_t at_ = 0;
   std::optional<Extent> current_;
   ValueScanner scanner_;
+  /// For the next batch.
+  std::vector<Extent> records_;
   /// No element of the current array has been written. Only batches use it, and only in order.
   bool array_is_empty_ = true;
 };

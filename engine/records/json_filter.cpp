@@ -68,11 +68,6 @@ std::string spell_in_json(char c) {
   return index == npos ? fmt::format("\\u{:04x}", int{c}) : std::string{'\\', letters[index]};
 }
 
-void escape_json(std::string_view text, io::Buffer& out) {
-  static const Escaper escaper(ByteSet::range(0x00, 0x1F) | ByteSet("\"\\"), spell_in_json);
-  escaper.append(text, out);
-}
-
 /// Where in the document a value is. It lives on the stack of the walk.
 struct Position {
   const Position* parent = nullptr;
@@ -289,6 +284,11 @@ JsonFilter::~JsonFilter() = default;
 void JsonFilter::filter(std::string_view document, Editor& editor,
                         std::optional<std::size_t> index) {
   walker_->filter(document, editor, index);
+}
+
+void escape_json(std::string_view text, io::Buffer& out) {
+  static const Escaper escaper(ByteSet::range(0x00, 0x1F) | ByteSet("\"\\"), spell_in_json);
+  escaper.append(text, out);
 }
 
 void check_json_paths(std::span<const std::string> paths) {

@@ -36,6 +36,9 @@ class JsonFilter {
   std::unique_ptr<Walker> walker_;
 };
 
+/// Appends `text` as it stands between quotes, with only `"`, `\` and controls escaped.
+void escape_json(std::string_view text, io::Buffer& out);
+
 /// Throws `UsageError` unless each is a path.
 void check_json_paths(std::span<const std::string> paths);
 

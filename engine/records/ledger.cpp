@@ -49,6 +49,11 @@ void Ledger::tally(std::string_view group, std::string_view name, std::uint64_t 
   }
 }
 
+void Ledger::warn(Problem warning) {
+  constexpr std::size_t most = 10;
+  if (warnings.size() < most) warnings.push_back(std::move(warning));
+}
+
 void Ledger::add(const Ledger& later) {
   counts += later.counts;
   if (!first_fault) first_fault = later.first_fault;
@@ -57,6 +62,7 @@ void Ledger::add(const Ledger& later) {
     if (later.fields_seen[field]) fields_seen[field] = true;
   }
   for (const Tally& each : later.tallies) tally(each.group, each.name, each.count);
+  for (const Problem& warning : later.warnings) warn(warning);
   stages.add(later.stages);
 }
 
@@ -86,6 +92,7 @@ Outcome Ledger::close(const Options& options) && {
     outcome.warnings.push_back(
         {"no record has the field " + quote(options.fields[field]), Problem::Kind::missing_field});
   }
+  outcome.warnings.insert(outcome.warnings.end(), warnings.begin(), warnings.end());
   return outcome;
 }
 

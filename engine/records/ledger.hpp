@@ -50,6 +50,8 @@ struct Ledger {
   std::vector<bool> fields_seen;
   /// What a format counts besides.
   std::vector<Tally> tallies;
+  /// About single records: the first few.
+  std::vector<Problem> warnings;
   parallel::StageTotals stages;
 
   /// The error policy: throws `fault` under `OnError::fail`, and else counts it. Returns whether
@@ -57,6 +59,8 @@ struct Ledger {
   bool reject(const RecordError& fault, OnError policy);
 
   void tally(std::string_view group, std::string_view name, std::uint64_t count = 1);
+
+  void warn(Problem warning);
 
   void add(const Ledger& later);
 
