@@ -71,10 +71,30 @@ inline void check_identity(std::string_view input, Options options) {
   try {
     require(filtered(input, options, probe<false>, 1 + input.size() / 3) == input);
   } catch (const RecordError&) {
-    // The head of a table or a log may be refused.
+    // A table's heading may be refused, and so may a document that is cut off or passes a limit.
     require(options.format == Format::csv || options.format == Format::tsv ||
-            options.format == Format::log);
+            options.format == Format::json || options.format == Format::xml);
   }
+}
+
+/// Nothing if the input is refused.
+inline std::optional<std::string> try_filter(std::string_view input, const Options& options,
+                                             const PipelineFactory& factory,
+                                             std::size_t step = 4096) {
+  try {
+    return filtered(input, options, factory, step);
+  } catch (const RecordError&) {
+    return std::nullopt;
+  }
+}
+
+/// In any view, the output does not depend on how the input is cut.
+inline void check_cuts(std::string_view input, Options options) {
+  options.on_error = OnError::skip;
+  options.view = static_cast<View>(input.size() % 3);
+  if (input.size() % 2 == 1) options.max_record = input.size() / 4;
+  require(try_filter(input, options, decode, 1 + input.size() % 7) ==
+          try_filter(input, options, decode, input.size() + 1));
 }
 
 /// Decoding the well-formed records never fails, and leaves all but their values as it was.
@@ -82,7 +102,8 @@ inline void check_shape(std::string_view input, Options options) {
   // A BOM, decoded or not, counts only on the first line.
   options.on_error = OnError::skip;
   const std::string good = filtered('\n' + std::string(input), options, probe<false>);
-  options.on_error = OnError::fail;
+  // In a log, a first field that starts with %23 is refused.
+  options.on_error = options.format == Format::log ? OnError::keep : OnError::fail;
   const std::string decoded = filtered(good, options, decode);
 
   options.fields.clear();

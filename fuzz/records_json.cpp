@@ -16,11 +16,12 @@ void check_validity(std::string_view line) {
   }
   simdjson::dom::parser parser;
   const simdjson::error_code error = parser.parse(line.data(), line.size()).error();
-  // The DOM refuses huge numbers and lone surrogates, lets a NUL end a lone scalar, and has a
-  // depth limit of its own.
+  // The DOM refuses huge numbers, Python's too, and lone surrogates, lets a NUL end a lone scalar,
+  // and has a depth limit of its own.
   const bool comparable = error != simdjson::NUMBER_ERROR && error != simdjson::STRING_ERROR &&
                           error != simdjson::EMPTY && error != simdjson::DEPTH_ERROR &&
-                          line.find('\0') == std::string_view::npos;
+                          line.find('\0') == npos && line.find("NaN") == npos &&
+                          line.find("Infinity") == npos;
   if (comparable) fuzzing::require(accepted == (error == simdjson::SUCCESS));
 }
 

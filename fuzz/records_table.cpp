@@ -10,5 +10,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   fuzzing::check_identity(input, {.format = Format::tsv, .header = true});
   fuzzing::check_shape(input, {.format = Format::csv, .delimiter = ','});
   fuzzing::check_shape(input, {Format::tsv});
+  fuzzing::check_cuts(input, {Format::csv});
   return 0;
 }

@@ -12,13 +12,9 @@ Options jsonl(std::vector<std::string> paths = {}) { return {Format::jsonl, std:
 
 /// The letters, in order, of the strings that `paths` select in one fixed document.
 std::string selected_by(std::vector<std::string> paths) {
-  const std::string out = filtered(
+  return capitals_in(filtered(
       R"({"t":"%41","l":[{"u":"%42","v":"%43"},"%44",{"u":["%45"]}],"a.b":"%46","\u00e9\"":"%47","t":"%48"})",
-      jsonl(std::move(paths)));
-  std::string letters;
-  std::ranges::copy_if(out, std::back_inserter(letters),
-                       [](char c) { return c >= 'A' && c <= 'Z'; });
-  return letters;
+      jsonl(std::move(paths))));
 }
 
 TEST(JsonPath, SelectsTheStringsAtOrUnderIt) {
@@ -128,6 +124,85 @@ TEST(Jsonl, LimitsNesting) {
   EXPECT_EQ(filtered(nested(max_json_depth, "\"%41\""), jsonl()), nested(max_json_depth, "\"A\""));
   EXPECT_THAT(attempt(nested(max_json_depth + 1, ""), jsonl()).error, HasSubstr("1024 levels"));
   EXPECT_THAT(attempt(repeated("{\"a\":", 100'000), jsonl()).error, HasSubstr("1024 levels"));
+}
+
+TEST(Jsonl, CopiesPythonsNumbers) {
+  EXPECT_EQ(filtered("[NaN,Infinity ,-Infinity,\"%41\"]\nNaN", jsonl()),
+            "[NaN,Infinity ,-Infinity,\"A\"]\nNaN");
+}
+
+TEST(Jsonl, HasNoNameForAKeyWithALoneSurrogate) {
+  const std::string line = R"({"\ud800":"%41"})";
+  EXPECT_EQ(filtered(line, jsonl({R"(.["\"ud800"])", R"(.["\\ud800"])", ".[0]"})), line);
+  EXPECT_EQ(filtered(line, jsonl({".[]"})), R"({"\ud800":"A"})");
+}
+
+TEST(Jsonl, SaysWhenTheInputIsSomethingElse) {
+  for (const char* input : {"[\n {}\n]", "\n{\r\n\"a\": 1}", "[{\"a\": 1},\n{}]"}) {
+    EXPECT_EQ(attempt(input, jsonl()).problem.likely_format, "json") << input;
+  }
+  EXPECT_EQ(attempt("[1, 2, 3]", {.format = Format::jsonl, .max_record = 5}).problem.likely_format,
+            "json");
+  EXPECT_EQ(attempt("<?xml version='1.0'?>", jsonl()).problem.likely_format, "xml");
+  EXPECT_EQ(attempt("{\"a\":tru}", jsonl()).problem.likely_format, "");
+  EXPECT_EQ(attempt("{}\n{\n", jsonl()).problem.likely_format, "");
+  EXPECT_THAT(attempt(R"({"agent":"\x22a\x22"})", jsonl()).error, HasSubstr("escape=json"));
+}
+
+Options json(std::vector<std::string> paths = {}) { return {Format::json, std::move(paths)}; }
+Options json_with(OnError policy) { return {.format = Format::json, .on_error = policy}; }
+
+TEST(Json, TakesAnyLayout) {
+  const auto with = [](const std::string& v) {
+    return "\xEF\xBB\xBF {\r\n \"a\" :\n \"" + v + "]\" }{\"b\":\"\\\\\"}\"" + v +
+           "\"7 NaN[] [ ]\n[\n \"" + v + "\" ,[\"" + v + "\", {}]\n]\n-1";
+  };
+  const Filtered result = attempt(with("%41"), json());
+  EXPECT_EQ(result.text, with("A"));
+  EXPECT_THAT(result.report.counts, testing::FieldsAre(8, 4, 0, 0, 0));
+}
+
+TEST(Json, HasPathsThatStartAboveTheArray) {
+  const std::string input = R"([{"u":"%41"},{"u":"%42","v":"%43"}] {"u":"%44"})";
+  const std::pair<const char*, const char*> cases[] = {
+      {".", "ABCD"}, {".[].u", "AB"}, {".[1]", "BC"}, {".u", "D"}, {".[0].v", ""}};
+  for (const auto& [path, letters] : cases) {
+    EXPECT_EQ(capitals_in(filtered(input, json({path}))), letters) << path;
+  }
+}
+
+TEST(Json, NamesTheLineAndIndexOfABadElement) {
+  const Filtered result = attempt("[\n \"%41\",\n tru,\n 3]", json());
+  EXPECT_EQ(result.text, "[\n \"A\"");
+  EXPECT_EQ(result.error, "line 3: .[1]: invalid JSON: 'tru' is not a value");
+  for (const char* input : {"[1,]", "[,1]", "[1 2]", "[1}]", "[[1}]", "]", "{},{}", "{\"a\"}"}) {
+    EXPECT_THAT(attempt(input, json()).error, HasSubstr("invalid JSON")) << input;
+  }
+}
+
+TEST(Json, StaysValidWhenElementsAreSkipped) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"[\n x,\n x,\n 1,\n x,\n 2,\n x\n]", "[\n 1,\n 2\n]"},
+      {"[x,x][x,1]", "[][1]"},
+      {"1 x 2", "1  2"}};
+  for (const auto& [input, output] : cases) {
+    EXPECT_EQ(filtered(input, json_with(OnError::skip)), output);
+    EXPECT_EQ(filtered(input, json_with(OnError::keep)), input);
+  }
+}
+
+TEST(Json, ThatIsCutOffFailsWhateverThePolicy) {
+  for (const char* input : {"[", "[1", "[1,", "{\"a\":1", "\"a", "[{\"a\":1,{\"b\":2}]"}) {
+    EXPECT_THAT(attempt(input, json_with(OnError::skip)).error, HasSubstr("input ends")) << input;
+  }
+}
+
+TEST(Json, LimitsEachElementAndNotTheArray) {
+  const Options options{.format = Format::json, .on_error = OnError::skip, .max_record = 5};
+  EXPECT_EQ(filtered(R"(["%41a","%41","%42",[1,2,3]])", options), R"(["A","B"])");
+  EXPECT_EQ(attempt(repeated("[", 1024) + repeated("]", 1024), json()).error, "");
+  EXPECT_THAT(attempt(repeated("[", 1025) + repeated("]", 1025), json()).error,
+              HasSubstr("1024 levels"));
 }
 
 TEST(Cdxj, FiltersOnlyTheJsonThatEndsALine) {

@@ -56,5 +56,40 @@ TEST(Log, CountsItsFieldsFromOne) {
   }
 }
 
+TEST(W3cLog, NamesTheColumnsOfTheRowsUnderEachFieldsLine) {
+  EXPECT_EQ(
+      filtered(
+          "%41 %41\n#Note: %41\n#Fields: a CS(Referer)\r\n%41 %42\n#Fields: cs(referer) a\n%43 %41",
+          log_fields({"cs(Referer)"})),
+      "%41 %41\n#Note: %41\n#Fields: a CS(Referer)\r\n%41 B\n#Fields: cs(referer) a\nC %41");
+}
+
+TEST(W3cLog, IsPartedAtTabsIfItHasThem) {
+  EXPECT_EQ(filtered("#Fields: a b c d\n\"%41 %41\t\t%42 %09\t%41\n", log_fields({"c"})),
+            "#Fields: a b c d\n\"%41 %41\t\tB %09\t%41\n");
+  EXPECT_EQ(filtered("%41\t%42 %41\n", log_fields({"1"})), "A\tB %41\n");
+  EXPECT_THAT(attempt("#Fields: a b\n1\t2", log_fields(), always("\t")).error, HasSubstr("tab"));
+}
+
+TEST(W3cLog, JoinsWordsInQuotesOnlyIfItHasTooMany) {
+  EXPECT_EQ(filtered("#Fields: a b c\n\"%41 [%41 %42\n\"%41 %41\" %41 %43\n", log_fields({"c"})),
+            "#Fields: a b c\n\"%41 [%41 B\n\"%41 %41\" %41 C\n");
+}
+
+TEST(W3cLog, DoesNotFindAFieldInItsComments) {
+  const Filtered result = attempt("#Fields: a b c d\n1\t2\n", log_fields({"b", "4", "x"}));
+  EXPECT_THAT(result.report.missing_fields, ElementsAre("4", "x"));
+  EXPECT_EQ(result.report.counts.records, 1);
+}
+
+TEST(W3cLog, CannotBeGivenAForgedComment) {
+  EXPECT_THAT(attempt("%23Fields: a", log_fields()).error, HasSubstr("comment"));
+}
+
+TEST(Log, MayEndItsLinesInCarriageReturns) {
+  EXPECT_EQ(filtered("#Fields: a b\r%41 %42\r%41 %43\r", log_fields({"b"})),
+            "#Fields: a b\r%41 B\r%41 C\r");
+}
+
 }  // namespace
 }  // namespace escpipe::records

@@ -12,6 +12,7 @@
 #include <escpipe/records.hpp>
 
 #include "engine/io/memory.hpp"
+#include "engine/records/format.hpp"
 
 namespace escpipe::records {
 
@@ -54,14 +55,13 @@ struct Filtered {
   Problem problem;
 };
 
-inline Filtered attempt(std::string_view input, const Options& options,
-                        const PipelineFactory& factory = factory_of("url-decode"),
-                        const Execution& execution = {}) {
+inline Filtered attempt(std::string_view input, const Request& request,
+                        const parallel::Plan& plan = {}) {
   io::MemorySource source(input);
   io::StringSink sink;
   Filtered result;
   try {
-    result.report = filter(source, sink, factory, options, execution);
+    result.report = run(request, source, sink, plan).report;
   } catch (const RecordError& error) {
     result.error = error.what();
     result.problem = error.problem();
@@ -70,11 +70,21 @@ inline Filtered attempt(std::string_view input, const Options& options,
   return result;
 }
 
+inline Filtered attempt(std::string_view input, const Options& options,
+                        const PipelineFactory& factory = factory_of("url-decode")) {
+  return attempt(input, Request(options, factory));
+}
+
 inline std::string filtered(std::string_view input, const Options& options,
                             const std::string& pipeline = "url-decode") {
   const Filtered result = attempt(input, options, factory_of(pipeline));
   EXPECT_EQ(result.error, "") << input;
   return result.text;
+}
+
+inline std::string capitals_in(std::string text) {
+  std::erase_if(text, [](char c) { return c < 'A' || c > 'Z'; });
+  return text;
 }
 
 inline std::string repeated(std::string_view text, std::size_t times) {
