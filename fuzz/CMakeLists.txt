@@ -8,5 +8,5 @@ foreach(source ${targets})
   set_target_properties(fuzz_${name} PROPERTIES OUTPUT_NAME ${name}
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
-  target_link_libraries(fuzz_${name} PRIVATE escpipe_archive escpipe_net)
+  target_link_libraries(fuzz_${name} PRIVATE escpipe_archive escpipe_server)
 endforeach()

@@ -9,7 +9,7 @@ build_packages=(
 )
 test_packages=(
   "${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev python3 make nginx nginx-dev
-  gzip zstd xz-utils bzip2 acl pkg-config
+  gzip zstd xz-utils bzip2 acl curl zlib1g-dev pkg-config
 )
 
 is_debian_12() {

@@ -1,4 +1,4 @@
-# find_package(escpipe [COMPONENTS records net])
+# find_package(escpipe [COMPONENTS jobs records net])
 #
 # Defines escpipe::escpipe (static) and escpipe::shared, and a target for each component asked for.
 
@@ -6,10 +6,14 @@ include(CMakeFindDependencyMacro)
 
 # The static library is C++, so even a C program is linked by the C++ compiler.
 enable_language(CXX)
-find_dependency(hwy 1.0 CONFIG)
 include(${CMAKE_CURRENT_LIST_DIR}/escpipe-targets.cmake)
 
-foreach(escpipe_component IN LISTS escpipe_FIND_COMPONENTS)
+set(escpipe_components ${escpipe_FIND_COMPONENTS})
+if("jobs" IN_LIST escpipe_components)
+  list(PREPEND escpipe_components records)
+endif()
+
+foreach(escpipe_component IN LISTS escpipe_components)
   if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/escpipe-${escpipe_component}-targets.cmake)
     set(escpipe_${escpipe_component}_FOUND FALSE)
     if(escpipe_FIND_REQUIRED_${escpipe_component})
@@ -20,8 +24,11 @@ foreach(escpipe_component IN LISTS escpipe_FIND_COMPONENTS)
   endif()
 
   find_dependency(Threads)
-  if(escpipe_component STREQUAL "records")
+  find_dependency(fmt CONFIG)
+  if(escpipe_component STREQUAL "jobs")
+    find_dependency(Boost 1.81 CONFIG COMPONENTS url)
     find_dependency(OpenSSL COMPONENTS Crypto)
+  elseif(escpipe_component STREQUAL "records")
     find_dependency(simdjson CONFIG)
   elseif(escpipe_component STREQUAL "net")
     find_dependency(Boost 1.81 CONFIG)
@@ -30,3 +37,4 @@ foreach(escpipe_component IN LISTS escpipe_FIND_COMPONENTS)
   set(escpipe_${escpipe_component}_FOUND TRUE)
 endforeach()
 unset(escpipe_component)
+unset(escpipe_components)
