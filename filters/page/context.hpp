@@ -5,33 +5,38 @@
 #include <array>
 #include <cstdint>
 
-#include "filters/page/markup_tag.hpp"
+#include "filters/page/elements.hpp"
 
-namespace escpipe::html {
+namespace escpipe::page {
 
 /// A question about one token that the context cannot answer. No token raises two.
 class Doubt {
  public:
-  explicit Doubt(bool answer) : answer_(answer) {}
+  enum class Answer : std::uint8_t { likelier, other };
 
-  bool ask() {
+  explicit Doubt(Answer answer) : answer_(answer) {}
+
+  bool ask(bool likelier) {
     raised_ = true;
-    return answer_;
+    return likelier == (answer_ == Answer::likelier);
   }
   bool raised() const { return raised_; }
 
  private:
-  bool answer_;
+  Answer answer_;
   bool raised_ = false;
 };
 
 class Context {
  public:
   /// Takes a tag that is not the end of raw text, and says how to read what follows it.
-  Content on_tag(const Tag& tag, Doubt& doubt);
+  TextMode on_tag(const Tag& tag, Doubt& doubt);
 
-  /// Whether `on_tag` would change nothing and return `Content::markup`, as for most tags.
-  bool ignores(const Tag& tag) const;
+  /// Whether `on_tag` would change nothing and return `TextMode::markup`, as for most tags.
+  bool ignores(const Tag& tag) const {
+    const Element& element = tag.element();
+    return depth_ == 0 && element.role < Role::svg && element.mode == TextMode::markup;
+  }
 
   /// Whether `<![CDATA[` starts a section.
   bool allows_cdata(Doubt& doubt) const;
@@ -41,6 +46,9 @@ class Context {
 
   /// If one context can stand for both this and `other`, becomes it.
   bool absorb(const Context& other);
+
+  /// Assignment, at the cost of the open elements alone.
+  void copy(const Context& other);
 
   void reset();
 
@@ -56,15 +64,15 @@ class Context {
   };
 
   struct Open {
-    TagName name;
+    Name name;
     Kind kind = Kind::svg;
     bool is_code = false;
 
     friend bool operator==(const Open&, const Open&) = default;
   };
 
-  Content on_start_tag(const Tag& tag, Doubt& doubt);
-  Content on_html_start_tag(const Tag& tag, const Element& element, Doubt& doubt);
+  TextMode on_start_tag(const Tag& tag, Doubt& doubt);
+  TextMode on_html_start_tag(const Tag& tag, const Element& element, Doubt& doubt);
   void on_foreign_start_tag(const Tag& tag, const Element& element, Doubt& doubt);
   void on_end_tag(const Tag& tag, Doubt& doubt);
   void on_foreign_end_tag(const Tag& tag, Doubt& doubt);
@@ -89,4 +97,4 @@ class Context {
   bool maybe_template_start_ = false;
 };
 
-}  // namespace escpipe::html
+}  // namespace escpipe::page

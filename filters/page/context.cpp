@@ -1,9 +1,9 @@
-#include "filters/page/markup_context.hpp"
+#include "filters/page/context.hpp"
 
 #include <algorithm>
 #include <span>
 
-namespace escpipe::html {
+namespace escpipe::page {
 namespace {
 
 /// Whether such an element, inside an integration point, may be ignored, be foreign after all, or
@@ -15,21 +15,15 @@ bool upsets_nesting(Role role) {
 
 }  // namespace
 
-Content Context::on_tag(const Tag& tag, Doubt& doubt) {
+TextMode Context::on_tag(const Tag& tag, Doubt& doubt) {
   if (!tag.is_end) return on_start_tag(tag, doubt);
   if (!unknown_) on_end_tag(tag, doubt);
-  return Content::markup;
-}
-
-bool Context::ignores(const Tag& tag) const {
-  if (depth_ > 0) return false;
-  const Element element = element_named(tag.name);
-  return element.role == Role::none && element.content == Content::markup;
+  return TextMode::markup;
 }
 
 bool Context::allows_cdata(Doubt& doubt) const {
   // In HTML it is a comment, but the page may be XHTML. Parsers differ at integration points.
-  return in_foreign_content() || doubt.ask();
+  return in_foreign_content() || doubt.ask(true);
 }
 
 bool Context::absorb(const Context& other) {
@@ -46,21 +40,31 @@ bool Context::absorb(const Context& other) {
   return true;
 }
 
+void Context::copy(const Context& other) {
+  depth_ = other.depth_;
+  std::copy_n(other.open_.begin(), depth_, open_.begin());
+  unknown_ = other.unknown_;
+  maybe_in_select_ = other.maybe_in_select_;
+  maybe_template_start_ = other.maybe_template_start_;
+}
+
 void Context::reset() {
   depth_ = 0;
   unknown_ = maybe_in_select_ = maybe_template_start_ = false;
 }
 
-Content Context::on_start_tag(const Tag& tag, Doubt& doubt) {
-  const Element element = element_named(tag.name);
+TextMode Context::on_start_tag(const Tag& tag, Doubt& doubt) {
+  const Element& element = tag.element();
   if (unknown_) {
-    return element.content != Content::markup && doubt.ask() ? element.content : Content::markup;
+    const bool is_raw = element.mode != TextMode::markup && doubt.ask(!tag.self_closing);
+    return is_raw ? element.mode : TextMode::markup;
   }
   if (is_foreign(element)) {
-    const bool breaks_out = element.breaks_out || (element.role == Role::font && doubt.ask());
+    const bool breaks_out =
+        element.in(is::html_only) || (element.role == Role::font && doubt.ask(true));
     if (!breaks_out) {
       on_foreign_start_tag(tag, element, doubt);
-      return Content::markup;
+      return TextMode::markup;
     }
     leave_foreign_content();
   }
@@ -77,20 +81,21 @@ bool Context::is_foreign(const Element& element) const {
   }
 }
 
-Content Context::on_html_start_tag(const Tag& tag, const Element& element, Doubt& doubt) {
+TextMode Context::on_html_start_tag(const Tag& tag, const Element& element, Doubt& doubt) {
   note_html_start_tag(element.role);
   const bool starts_foreign = element.role == Role::svg || element.role == Role::math;
-  if (!starts_foreign && element.content == Content::markup) {
+  if (!starts_foreign && element.mode == TextMode::markup) {
     if (depth_ > 0) open_html_element(tag, element);
-    return Content::markup;
+    return TextMode::markup;
   }
-  if (maybe_in_select_ && depth_ == 0 && element.content != Content::script && doubt.ask()) {
-    return Content::markup;
-  }
+  const bool may_be_ignored = maybe_in_select_ && depth_ == 0 && element.mode != TextMode::script;
+  // In XML, `<title/>` is a whole element.
+  const bool may_be_empty = tag.self_closing && !starts_foreign;
+  if ((may_be_ignored || may_be_empty) && doubt.ask(may_be_empty)) return TextMode::markup;
   if (starts_foreign && !tag.self_closing) {
     push({tag.name, element.role == Role::svg ? Kind::svg : Kind::math});
   }
-  return element.content;
+  return element.mode;
 }
 
 void Context::note_html_start_tag(Role role) {
@@ -116,7 +121,7 @@ void Context::open_html_element(const Tag& tag, const Element& element) {
   const auto is_foreign_namesake = [&](const Open& open) {
     return open.kind != Kind::html && open.name == tag.name;
   };
-  if (element.is_void) return;
+  if (element.in(is::empty) && element.role != Role::col) return;
   if (upsets_nesting(element.role) ||
       std::ranges::any_of(std::span(open_).first(depth_), is_foreign_namesake)) {
     lose_track();
@@ -134,13 +139,13 @@ void Context::on_foreign_start_tag(const Tag& tag, const Element& element, Doubt
     kind = Kind::math_integration_point;
   } else if (element.role == Role::annotation_xml) {
     // Its `encoding` attribute decides.
-    kind = doubt.ask() ? Kind::integration_point : Kind::annotation_xml;
+    kind = doubt.ask(false) ? Kind::integration_point : Kind::annotation_xml;
   }
-  push({tag.name, kind, tag.name == TagName("script") || tag.name == TagName("style")});
+  push({tag.name, kind, tag.name == Name("script") || tag.name == Name("style")});
 }
 
 void Context::on_end_tag(const Tag& tag, Doubt& doubt) {
-  const Role role = element_named(tag.name).role;
+  const Role role = tag.element().role;
   if (role == Role::template_element) maybe_template_start_ = true;
   if (depth_ == 0) {
     if (role == Role::select) maybe_in_select_ = false;
@@ -154,7 +159,7 @@ void Context::on_end_tag(const Tag& tag, Doubt& doubt) {
 /// An end tag that is not the current element's (13.2.6.5).
 void Context::on_foreign_end_tag(const Tag& tag, Doubt& doubt) {
   if (!tag.name.exact()) return lose_track();
-  if (tag.name == TagName("p") || tag.name == TagName("br")) {
+  if (tag.name == Name("p") || tag.name == Name("br")) {
     leave_foreign_content();
     if (depth_ > 0 && top().kind == Kind::html) lose_track();
     return;
@@ -167,7 +172,7 @@ void Context::on_foreign_end_tag(const Tag& tag, Doubt& doubt) {
     }
   }
   // It closes an HTML element around all of these, if there is one.
-  if (doubt.ask()) depth_ = 0;
+  if (doubt.ask(true)) depth_ = 0;
 }
 
 void Context::leave_foreign_content() {
@@ -184,4 +189,4 @@ void Context::lose_track() {
   unknown_ = true;
 }
 
-}  // namespace escpipe::html
+}  // namespace escpipe::page

@@ -1,0 +1,309 @@
+#include "filters/page/page_filter.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/core/ascii.hpp"
+#include "filters/catalogue/option_reader.hpp"
+#include "filters/page/evidence.hpp"
+
+namespace escpipe::page {
+namespace {
+
+using charset::Charset;
+
+/// The charset is chosen within so many bytes of the first that depends on it.
+constexpr std::size_t window_size = std::size_t{16} * 1024;
+constexpr ByteSet depends_on_charset = ascii::non_ascii | ByteSet("\x1B");
+
+/// Takes bytes off `from` while there is room in `to`.
+void move_bytes(std::string_view& from, std::span<char>& to) {
+  const std::size_t size = from.copy(to.data(), to.size());
+  from.remove_prefix(size);
+  to = to.subspan(size);
+}
+
+class PageFilter final : public Filter {
+ public:
+  PageFilter(const Source& source, Purpose purpose, std::unique_ptr<Consumer> consumer)
+      : source_(source),
+        purpose_(purpose),
+        consumer_(std::move(consumer)),
+        converter_(source.strict),
+        evidence_(source.transport ? nullptr : std::make_unique<Evidence>()) {
+    reset();
+  }
+
+  Step step(std::string_view in, std::span<char> out, bool last) noexcept override {
+    const std::size_t in_size = in.size();
+    const std::size_t out_size = out.size();
+    const Status status = run(in, out, last);
+    return {in_size - in.size(), out_size - out.size(), status};
+  }
+
+  void reset() noexcept override {
+    consumer_->reset();
+    if (evidence_) evidence_->start(source_.served_as);
+    phase_ = leaves_alone() ? Phase::copying : Phase::byte_order_mark;
+    pending_ = replay_ = {};
+    charset_ = nullptr;
+    start_ = window_used_ = 0;
+    error_ = {};
+  }
+
+  Error error() const noexcept override { return error_; }
+  std::uint64_t escapes() const noexcept override { return consumer_->escapes(); }
+
+  Traits traits() const noexcept override {
+    if (leaves_alone())
+      return {.triggers = {}, .resets_at_line_feed = true, .preserves_utf8 = true};
+    Traits traits{.preserves_utf8 = true};
+    const bool keeps_ascii = !source_.transport || source_.transport->is_ascii_compatible();
+    if (purpose_ != Purpose::extract && keeps_ascii) {
+      traits.triggers = depends_on_charset | ByteSet("<&");
+    }
+    const bool may_copy = purpose_ == Purpose::edit && !source_.transport && !source_.fallback;
+    if (!may_copy) traits.output_charset = utf8_name;
+    return traits;
+  }
+
+ private:
+  enum class Phase {
+    byte_order_mark,
+    /// No byte so far depends on the charset.
+    ascii,
+    /// From the first that does, bytes wait in the window.
+    waiting,
+    reading,
+    copying,
+    /// The consumer is yet to be told of the end, or of the error.
+    ending,
+    ended,
+  };
+
+  bool leaves_alone() const {
+    return source_.served_as == ServedAs::plain_text && purpose_ != Purpose::convert;
+  }
+  std::string_view window() const { return {window_.get(), window_used_}; }
+
+  Status run(std::string_view& in, std::span<char>& out, bool last) {
+    for (;;) {
+      move_bytes(pending_, out);
+      if (!pending_.empty()) return Status::need_output;
+      std::string_view& bytes = replay_.empty() ? in : replay_;
+      if (phase_ == Phase::ended) {
+        return error_.kind == ErrorKind::none ? Status::done : Status::error;
+      }
+      if (phase_ == Phase::ending) {
+        finish_consumer(Phase::ended);
+      } else if (bytes.empty()) {
+        if (!last) return Status::need_input;
+        meet_the_end();
+      } else if (phase_ == Phase::copying) {
+        if (out.empty()) return Status::need_output;
+        move_bytes(bytes, out);
+      } else {
+        take(bytes);
+      }
+    }
+  }
+
+  void take(std::string_view& bytes) {
+    switch (phase_) {
+      case Phase::byte_order_mark: return take_mark(bytes);
+      case Phase::ascii: return take_ascii(bytes);
+      case Phase::waiting: return wait(bytes);
+      default: return read(bytes);
+    }
+  }
+
+  void meet_the_end() {
+    switch (phase_) {
+      case Phase::byte_order_mark: return do_without_mark();
+      case Phase::waiting: return decide();
+      case Phase::copying: phase_ = Phase::ended; return;
+      case Phase::reading: phase_ = Phase::ending; return pass_on_converted(converter_.finish());
+      default: phase_ = Phase::ending;
+    }
+  }
+
+  void take_mark(std::string_view& bytes) {
+    window_[window_used_] = bytes.front();
+    const std::string_view start(window_.get(), window_used_ + 1);
+    const auto marks = std::span(byte_order_marks).first(source_.converted ? 1 : 3);
+    const auto mark = std::ranges::find_if(
+        marks, [&](const ByteOrderMark& each) { return each.bytes.starts_with(start); });
+    if (mark == marks.end()) return do_without_mark();
+    bytes.remove_prefix(1);
+    if (++window_used_ < mark->bytes.size()) return;
+
+    const Charset& charset = *charset::find_charset(mark->label);
+    if (!charset.is_utf8() || purpose_ == Purpose::extract) start_ = std::exchange(window_used_, 0);
+    read_as(charset);
+  }
+
+  void do_without_mark() {
+    if (source_.transport) return read_as(*source_.transport);
+    phase_ = Phase::ascii;
+    if (window_used_ == 0) return;
+    start_waiting();
+    look_for_label(window());
+  }
+
+  void take_ascii(std::string_view& bytes) {
+    const std::string_view plain = take_slice(bytes, finder_.find(bytes.substr(0, max_slice)));
+    if (plain.empty()) return start_waiting();
+    look_for_label(plain);
+    start_ += plain.size();
+    pass_on(plain);
+  }
+
+  void look_for_label(std::string_view bytes) { evidence_->look_for_label(bytes); }
+  bool says_utf8() const { return evidence_->label() == &charset::utf8(); }
+
+  void start_waiting() {
+    if (says_utf8() && evidence_->label_is_final()) return read_as(charset::utf8());
+    phase_ = Phase::waiting;
+    checked_ = 0;
+    // An XML declaration can still be outranked by a meta, but one valid character bears it out.
+    characters_wanted_ = says_utf8() ? 1 : convincing_characters;
+  }
+
+  void wait(std::string_view& bytes) {
+    const std::string_view more = take_slice(bytes, window_size - window_used_);
+    window_used_ += more.copy(&window_[window_used_], more.size());
+    if (starts_as_utf8()) return read_as(charset::utf8());
+    look_for_label(more);
+    if (says_utf8() && evidence_->label_is_final()) return read_as(charset::utf8());
+    if (window_used_ == window_size) decide();
+  }
+
+  /// Whether the first non-ASCII characters, as many as are wanted, are all valid UTF-8.
+  bool starts_as_utf8() {
+    while (characters_wanted_ > 0) {
+      checked_ += finder_.find(window().substr(checked_));
+      if (checked_ == window_used_) return false;
+      const Character character = read_utf8(window().substr(checked_), false);
+      if (character.kind != Character::valid) return false;
+      checked_ += character.length;
+      if (character.length > 1) --characters_wanted_;
+    }
+    return true;
+  }
+
+  void decide() {
+    const Charset& utf8 = charset::utf8();
+    const Charset* const label = evidence_->label();
+    if (evidence_->fits(window(), utf8) &&
+        (!label || evidence_->has_characters(window(), utf8, convincing_characters))) {
+      return read_as(utf8);
+    }
+    if (label || source_.fallback) return read_as(label ? *label : *source_.fallback);
+    if (purpose_ != Purpose::edit) {
+      return fail(start_, "the page is not UTF-8 and declares no charset; name one with fallback=");
+    }
+    replay_ = window();
+    finish_consumer(Phase::copying);
+  }
+
+  void read_as(const Charset& charset) {
+    charset_ = &charset;
+    converter_.start(charset);
+    replay_ = window();
+    phase_ = Phase::reading;
+  }
+
+  void read(std::string_view& bytes) {
+    if (purpose_ == Purpose::edit && charset_->is_utf8()) return pass_on(take_slice(bytes));
+    pass_on_converted(converter_.convert(bytes));
+  }
+
+  void pass_on_converted(std::string_view text) {
+    if (source_.strict && converter_.invalid_characters() > 0) {
+      fail(start_ + converter_.offset(), charset::invalid_sequence);
+    }
+    pass_on(text);
+  }
+
+  void pass_on(std::string_view text) {
+    consumer_->read(text);
+    collect();
+  }
+
+  void finish_consumer(Phase next) {
+    phase_ = next;
+    consumer_->finish();
+    collect();
+  }
+
+  void collect() {
+    pending_ = consumer_->take_output();
+    const Error error = consumer_->error();
+    if (error.kind == ErrorKind::none) return;
+    error_ = error;
+    phase_ = Phase::ended;
+  }
+
+  /// What the consumer holds is written first.
+  void fail(std::uint64_t offset, const char* cause) {
+    error_ = {ErrorKind::invalid_text, offset, cause};
+    phase_ = Phase::ending;
+  }
+
+  Source source_;
+  Purpose purpose_;
+  std::unique_ptr<Consumer> consumer_;
+  Converter converter_;
+  /// Null if the transport's charset makes it needless.
+  std::unique_ptr<Evidence> evidence_;
+  simd::ByteFinder finder_{depends_on_charset};
+
+  Phase phase_ = Phase::byte_order_mark;
+  const Charset* charset_ = nullptr;
+  /// Output that the caller has had no room for yet.
+  std::string_view pending_;
+  Error error_;
+
+  std::unique_ptr<char[]> window_ = std::make_unique_for_overwrite<char[]>(window_size);
+  std::size_t window_used_ = 0;
+  /// The offset of the window in the stream.
+  std::uint64_t start_ = 0;
+  /// Once the charset is chosen, the part of the window that is yet to be read in it.
+  std::string_view replay_;
+  /// How far `starts_as_utf8` has come.
+  std::size_t checked_ = 0;
+  std::size_t characters_wanted_ = 0;
+};
+
+}  // namespace
+
+Source source_of(const Options& given, const Constraints& constraints) {
+  const OptionReader options(given);
+  Source source{.transport = options.charset("charset"),
+                .fallback = options.charset("fallback"),
+                .served_as = constraints.served_as,
+                .strict = options.has("strict"),
+                .converted = constraints.input_is_utf8};
+  if (source.fallback && source.fallback->is_utf16()) {
+    throw UsageError("a fallback cannot be UTF-16, which has no ASCII; name it with charset=");
+  }
+  if (source.converted || !source.transport) {
+    source.transport = charset::find_charset(source.converted ? utf8_name : constraints.charset);
+  }
+  return source;
+}
+
+OptionType charset_option() {
+  return {"charset", "LABEL", "the charset that HTTP gave, which outranks the page's own"};
+}
+
+OptionType fallback_option() {
+  return {"fallback", "LABEL", "the charset of a page that declares none and is not UTF-8"};
+}
+
+std::unique_ptr<Filter> make_page_filter(const Source& source, Purpose purpose,
+                                         std::unique_ptr<Consumer> consumer) {
+  return std::make_unique<PageFilter>(source, purpose, std::move(consumer));
+}
+
+}  // namespace escpipe::page
