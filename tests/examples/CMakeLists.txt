@@ -5,3 +5,5 @@ set_tests_properties(example_stream PROPERTIES
 
 add_test(NAME example_custom_filter COMMAND example_custom_filter)
 set_tests_properties(example_custom_filter PROPERTIES PASS_REGULAR_EXPRESSION "^FISH &amp. CHIPS\n$")
+
+escpipe_script_test(rewrite_archive_test.py)

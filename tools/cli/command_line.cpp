@@ -1,16 +1,19 @@
 #include "tools/cli/command_line.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
+#include <initializer_list>
 #include <map>
 
 #include <escpipe/pipeline.hpp>
 
 #include "engine/core/ascii.hpp"
 #include "engine/core/wording.hpp"
-#include "engine/parallel/threads.hpp"
-#include "tools/cli/option_table.hpp"
+#include "engine/io/system.hpp"
+#include "tools/cli/description.hpp"
 
 namespace escpipe::cli {
 namespace {
@@ -19,10 +22,6 @@ namespace po = boost::program_options;
 
 /// The options that were given, by name, with their values.
 using Given = std::map<std::string, std::string>;
-
-const Option& option_named(const std::string& name) {
-  return *std::ranges::find(option_table(), name, &Option::name);
-}
 
 /// Boost refuses "--text=", and "-s -i" because -i is an option too. Both are good text.
 std::vector<po::option> take_any_value(std::vector<std::string>& tokens) {
@@ -40,10 +39,23 @@ std::vector<po::option> take_any_value(std::vector<std::string>& tokens) {
   return {};
 }
 
+/// Boost takes operands off the front one by one, in time that is quadratic in their number. A
+/// single token is its question whether a value is really an option, so that is left to it.
+std::vector<po::option> take_operands(std::vector<std::string>& tokens) {
+  if (tokens.size() == 1) return {};
+  const auto end = std::ranges::find_if(
+      tokens, [](const std::string& token) { return token.size() > 1 && token.front() == '-'; });
+  std::vector<po::option> operands;
+  for (auto token = tokens.begin(); token != end; ++token) operands.push_back({"", {*token}});
+  tokens.erase(tokens.begin(), end);
+  return operands;
+}
+
 std::vector<po::option> split_arguments(const std::vector<std::string>& arguments) {
   po::options_description known;
   std::vector<std::string> spellings;
   for (const Option& option : option_table()) {
+    if (std::ranges::count(spellings, "--" + option.name) > 0) continue;
     const std::string names = option.letter ? option.name + ',' + option.letter : option.name;
     known.add_options()(names.c_str(), new po::untyped_value(option.value.empty()));
     spellings.push_back("--" + option.name);
@@ -53,7 +65,10 @@ std::vector<po::option> split_arguments(const std::vector<std::string>& argument
     return po::command_line_parser(arguments)
         .options(known)
         .style(po::command_line_style::unix_style & ~po::command_line_style::allow_guessing)
-        .extra_style_parser(take_any_value)
+        .extra_style_parser([](std::vector<std::string>& tokens) {
+          std::vector<po::option> operands = take_operands(tokens);
+          return operands.empty() ? take_any_value(tokens) : operands;
+        })
         .run()
         .options;
   } catch (const po::unknown_option& error) {
@@ -65,7 +80,30 @@ std::vector<po::option> split_arguments(const std::vector<std::string>& argument
   }
 }
 
-void store(const Option& option, std::string value, Settings& settings, Given& given) {
+/// Removes the first operand if it names a command.
+Command take_command(std::vector<std::string>& operands) {
+  if (operands.empty() || operands.front().empty()) return Command::filter;
+  const auto usage = std::ranges::find(usages, operands.front(), &Usage::name);
+  if (usage == usages.end()) return Command::filter;
+  operands.erase(operands.begin());
+  return usage->command;
+}
+
+const Option& option_for(Command command, const std::string& name) {
+  const Option* of_another = nullptr;
+  for (const Option& option : option_table()) {
+    if (option.name != name) continue;
+    if (option.is_for(command)) return option;
+    of_another = &option;
+  }
+  if (command != Command::filter) {
+    throw UsageError(fmt::format("{} does not take --{}", usage_of(command).name, name));
+  }
+  throw UsageError(
+      fmt::format("--{} is for 'escpipe {}'", name, usage_of(of_another->commands.front()).name));
+}
+
+void store(const Option& option, std::string value, Invocation& invocation, Given& given) {
   try {
     if (!option.choices.empty()) {
       if (std::ranges::count(option.choices, ascii::to_lower(value)) == 0) {
@@ -76,96 +114,102 @@ void store(const Option& option, std::string value, Settings& settings, Given& g
     if (given.try_emplace(option.name, value).first->second != value && !option.repeatable) {
       throw UsageError("given twice, with different values");
     }
-    option.store(settings, value);
+    option.store(invocation, value);
   } catch (const UsageError& error) {
-    throw UsageError("--" + option.name + ": " + error.what());
+    throw UsageError(fmt::format("--{}: {}", option.name, error.what()));
   }
 }
 
-void store_operands(std::vector<std::string> operands, Settings& settings) {
-  if (!operands.empty() && (operands.front() == "list" || operands.front() == "serve")) {
-    settings.action = operands.front() == "list" ? Action::list : Action::serve;
-    operands.erase(operands.begin());
-  }
-  if (settings.action != Action::list) {
+void store_operands(std::vector<std::string> operands, Invocation& invocation) {
+  const Command command = invocation.command;
+  jobs::Files& files = invocation.files;
+  if (command == Command::extract) invocation.settings.task = jobs::Task::extract;
+  if (command == Command::filter || command == Command::serve) {
     if (operands.empty()) throw UsageError("missing PIPELINE; 'escpipe --help' shows the usage");
-    settings.pipeline = operands.front();
+    invocation.settings.pipeline = operands.front();
     operands.erase(operands.begin());
   }
-  const bool reads_files = settings.action == Action::filter && !settings.text;
+  const bool reads_files = command != Command::list && command != Command::serve && !files.text;
   if (!reads_files && !operands.empty()) {
     throw UsageError("unexpected argument " + quote(operands.front()) +
-                     (settings.text ? "; with --text no file is read" : ""));
+                     (files.text ? "; with --text no file is read" : ""));
   }
-  if (reads_files && operands.empty()) operands.emplace_back("-");
-  settings.inputs = std::move(operands);
+  if (reads_files && operands.empty() && !files.list) operands.emplace_back("-");
+  files.inputs = std::move(operands);
 }
 
-void check_sections(const Settings& settings, const Given& given) {
-  for (const auto& [name, value] : given) {
-    const Section section = option_named(name).section;
-    if (settings.action == Action::list) throw UsageError("list does not take --" + name);
-    if (settings.action == Action::serve) {
-      if (section == Section::serve || section == Section::general) continue;
-      throw UsageError("serve does not take --" + name);
+/// The jobs library refuses these too, but knows nothing of flags.
+void check_combinations(const Invocation& invocation, const Given& given) {
+  const jobs::Settings& settings = invocation.settings;
+  const auto exclude = [&](const char* one, std::initializer_list<const char*> others) {
+    for (const char* other : others) {
+      if (!given.contains(one) || !given.contains(other)) continue;
+      throw UsageError(fmt::format("--{} and --{} cannot be used together", one, other));
     }
-    if (section == Section::serve) throw UsageError("--" + name + " is for 'escpipe serve'");
-    if (section == Section::records && settings.format.empty()) {
-      throw UsageError("--" + name + " needs --format, to say what a record is");
-    }
-  }
-}
-
-void check_combinations(const Settings& settings, const Given& given) {
-  const auto exclude = [&](const std::string& one, const std::string& other) {
-    if (!given.contains(one) || !given.contains(other)) return;
-    throw UsageError("--" + one + " and --" + other + " cannot be used together");
   };
-  const auto require = [&](const std::string& name, bool holds, const std::string& what) {
-    if (given.contains(name) && !holds) throw UsageError("--" + name + " needs " + what);
+  const auto require = [&](std::initializer_list<const char*> names, bool holds, const char* what) {
+    for (const char* name : names) {
+      if (given.contains(name) && !holds)
+        throw UsageError(fmt::format("--{} needs {}", name, what));
+    }
   };
 
-  exclude("output", "output-dir");
-  exclude("output", "in-place");
-  exclude("output-dir", "in-place");
-  const bool named_files = !settings.text && std::ranges::count(settings.inputs, "-") == 0;
-  require("output-dir", named_files, "input files, not standard input or --text");
-  require("in-place", named_files, "input files, not standard input or --text");
-  require("skip-existing", given.contains("output-dir"), "--output-dir");
+  exclude("text", {"files-from", "root"});
+  exclude("output", {"output-dir", "in-place"});
+  exclude("output-dir", {"in-place", "diff"});
+  exclude("in-place", {"diff", "values"});
+  exclude("diff", {"values"});
+  require({"output-dir", "in-place", "root"},
+          !invocation.files.text && std::ranges::count(invocation.files.inputs, "-") == 0,
+          "input files, not standard input or --text");
+  require({"skip-existing"}, given.contains("output-dir"), "--output-dir");
 
-  if (given.contains("format") && given.at("format") != "lines") exclude("lines", "format");
-  for (const char* name : {"delimiter", "header", "allow-formulas"}) {
-    require(name, settings.format == "csv" || settings.format == "tsv", "--format csv or tsv");
-  }
-  require("max-record", settings.max_record > 0, "a size of at least 1");
-  require("encoding", settings.format != "warc", "text; a WARC payload declares its own charset");
+  if (given.contains("format") && given.at("format") != "lines") exclude("lines", {"format"});
+  const bool has_format = !settings.format.empty() || invocation.command == Command::extract;
+  const char* const format = "--format, to say what a record is";
+  require({"field", "values", "delimiter", "header", "allow-formulas"}, has_format, format);
+  require({"on-error", "max-record"}, has_format || given.contains("diff"), format);
+  require({"delimiter", "header", "allow-formulas"},
+          settings.format == "csv" || settings.format == "tsv", "--format csv or tsv");
+  require({"max-record"}, settings.max_record > 0, "a size of at least 1");
+  require({"encoding"}, settings.format != "warc", "text; a WARC payload declares its own charset");
 
-  require("reply", given.contains("connect"), "--connect");
-  if (settings.action == Action::serve && !given.contains("listen")) {
+  require({"reply"}, given.contains("connect"), "--connect");
+  if (invocation.command == Command::serve && !given.contains("listen")) {
     throw UsageError("serve needs --listen ADDRESS");
   }
 }
 
 }  // namespace
 
-Settings parse_command_line(const std::vector<std::string>& arguments) {
-  Settings settings{.threads = parallel::available_cores()};
-  Given given;
+Invocation parse_command_line(const std::vector<std::string>& arguments) {
+  std::vector<po::option> options;
   std::vector<std::string> operands;
-  for (const po::option& found : split_arguments(arguments)) {
-    std::string value = found.value.empty() ? "" : found.value.front();
+  for (po::option& found : split_arguments(arguments)) {
+    found.value.resize(1);
     if (found.string_key.empty()) {
-      operands.push_back(std::move(value));
+      operands.push_back(std::move(found.value.front()));
     } else {
-      store(option_named(found.string_key), std::move(value), settings, given);
+      options.push_back(std::move(found));
     }
   }
-  if (settings.action == Action::help || settings.action == Action::version) return settings;
 
-  store_operands(std::move(operands), settings);
-  check_sections(settings, given);
-  check_combinations(settings, given);
-  return settings;
+  Invocation invocation{.command = take_command(operands)};
+  invocation.settings.threads = io::usable_cores();
+  // Each of thousands of connections may hold a record.
+  if (invocation.command == Command::serve) invocation.settings.max_record = 1 << 20;
+  // Whoever asks for help gets it, even after options that the command does not take.
+  std::ranges::stable_partition(options, [](const po::option& found) {
+    return found.string_key == "help" || found.string_key == "version";
+  });
+  Given given;
+  for (const po::option& found : options) {
+    store(option_for(invocation.command, found.string_key), found.value.front(), invocation, given);
+    if (invocation.help || invocation.version) return invocation;
+  }
+  store_operands(std::move(operands), invocation);
+  check_combinations(invocation, given);
+  return invocation;
 }
 
 }  // namespace escpipe::cli

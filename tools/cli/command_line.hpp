@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "tools/cli/settings.hpp"
+#include "tools/cli/invocation.hpp"
 
 namespace escpipe::cli {
 
 /// Reads the arguments that follow the command's name. Throws `UsageError`.
-Settings parse_command_line(const std::vector<std::string>& arguments);
+Invocation parse_command_line(const std::vector<std::string>& arguments);
 
 }  // namespace escpipe::cli

@@ -7,9 +7,11 @@
 
 namespace escpipe::cli {
 
-void Console::say(std::string_view message) {
+void Console::say(std::string_view message) { print("escpipe: " + printable(message) + "\n"); }
+
+void Console::print(const std::string& lines) {
   const std::lock_guard lock(mutex_);
-  std::fputs((erasure() + "escpipe: " + printable(message) + "\n").c_str(), stderr);
+  std::fputs((erasure() + lines).c_str(), stderr);
 }
 
 void Console::show_status(const std::string& text) {

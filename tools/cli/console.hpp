@@ -13,6 +13,9 @@ class Console {
   /// Prints "escpipe: " and the message, as a line of its own.
   void say(std::string_view message);
 
+  /// Prints whole lines of our own.
+  void print(const std::string& lines);
+
   /// Replaces the redrawn line. Empty text removes it.
   void show_status(const std::string& text);
 

@@ -1,7 +1,8 @@
 #include "tools/cli/help.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "engine/simd/instruction_set.hpp"
@@ -34,33 +35,55 @@ std::string entry(const std::string& term, std::string_view text) {
   return paragraph("  " + term, explanation_column, text);
 }
 
-std::string options_text() {
+/// The help of the usual command covers the others too.
+bool covers(Command asked, Command other) { return asked == other || asked == Command::filter; }
+
+std::string introduction(Command asked) {
+  std::string synopses = "Usage:\n";
+  std::string descriptions;
+  for (const Usage& usage : usages) {
+    if (!covers(asked, usage.command)) continue;
+    synopses += fmt::format("  escpipe {}\n", usage.synopsis);
+    descriptions.append("\n").append(paragraph("", 0, usage.description));
+  }
+  return synopses + descriptions;
+}
+
+std::string filters_text(const Catalogue& catalogue) {
+  std::string text = "\nFilters:\n";
+  for (const FilterType& filter : catalogue.types()) text += entry(filter.name, filter.help);
+  return text;
+}
+
+std::string options_text(Command asked) {
   std::string text;
-  std::optional<Section> section;
+  std::string_view section;
   for (const Option& option : option_table()) {
+    if (asked != Command::filter && !option.is_for(asked)) continue;
     if (std::exchange(section, option.section) != option.section) {
-      text.append("\n").append(title_of(option.section)).append(":\n");
+      text += fmt::format("\n{}:\n", section);
     }
-    text += entry((option.letter ? "" : "    ") + usage_of(option), explanation_of(option));
+    text += entry((option.letter ? "" : "    ") + spelling_of(option), explanation_of(option));
   }
   return text;
 }
 
+std::string examples_text(Command asked) {
+  std::string text;
+  for (const auto& [command, purpose, line] : examples) {
+    if (covers(asked, command)) text += fmt::format("  # {}\n  {}\n", purpose, line);
+  }
+  return text.empty() ? "" : "\nExamples:\n" + text;
+}
+
 }  // namespace
 
-std::string help_text(const Catalogue& catalogue) {
-  std::string text = std::string("escpipe: ").append(summary).append("\n\nUsage:\n");
-  for (const std::string_view synopsis : synopses) {
-    text.append("  escpipe ").append(synopsis).append("\n");
-  }
-  for (const std::string_view words : overview) text.append("\n").append(paragraph("", 0, words));
-  text += "\nFilters:\n";
-  for (const FilterType& filter : catalogue.types()) text += entry(filter.name, filter.help);
-  text += options_text() + "\nExamples:\n";
-  for (const auto& [purpose, command] : examples) {
-    text.append("  # ").append(purpose).append("\n  ").append(command).append("\n");
-  }
-  return text.append("\nExit status: ").append(exit_statuses).append("\n");
+std::string help_text(Command command, const Catalogue& catalogue) {
+  const bool whole = command == Command::filter;
+  return fmt::format("{}{}{}{}{}\nExit status: {}\n",
+                     whole ? fmt::format("escpipe: {}\n\n", summary) : "", introduction(command),
+                     whole ? filters_text(catalogue) : "", options_text(command),
+                     examples_text(command), exit_statuses);
 }
 
 std::string list_text(const Catalogue& catalogue) {
@@ -69,15 +92,14 @@ std::string list_text(const Catalogue& catalogue) {
     if (!text.empty()) text += "\n";
     text += paragraph(filter.name, explanation_column, filter.help);
     for (const OptionType& option : filter.options) {
-      text += entry(usage_of(option), explanation_of(option));
+      text += entry(spelling_of(option), explanation_of(option));
     }
   }
   return text;
 }
 
 std::string version_text() {
-  return "escpipe " ESCPIPE_VERSION "\nkernel: " + std::string(simd::name_of(simd::in_use())) +
-         "\n";
+  return fmt::format("escpipe {}\nkernel: {}\n", ESCPIPE_VERSION, simd::name_of(simd::in_use()));
 }
 
 }  // namespace escpipe::cli

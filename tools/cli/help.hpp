@@ -4,9 +4,12 @@
 
 #include <escpipe/catalogue.hpp>
 
+#include "tools/cli/invocation.hpp"
+
 namespace escpipe::cli {
 
-std::string help_text(const Catalogue& catalogue);
+/// The usage, options and examples of one command, or for `filter` of all.
+std::string help_text(Command command, const Catalogue& catalogue);
 
 /// The filters and their options.
 std::string list_text(const Catalogue& catalogue);

@@ -1,86 +1,127 @@
 #include "tools/cli/option_table.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "tools/cli/option_values.hpp"
+#include "tools/jobs/old_archive.hpp"
+#include "tools/jobs/work.hpp"
 
 namespace escpipe::cli {
 namespace {
 
-using enum Section;
 using Value = std::string_view;
+
+std::vector<std::string> format_names(Command command) {
+  std::vector<std::string> names;
+  for (const records::FormatType& format : jobs::formats()) {
+    if (command != Command::serve || format.is_line_based) names.emplace_back(format.name);
+  }
+  return names;
+}
 
 // clang-format off
 std::vector<Option> make_table() {
+  const std::vector filter = {Command::filter};
+  const std::vector extract = {Command::extract};
+  const std::vector serve = {Command::serve};
+  const std::vector files = {Command::filter, Command::extract};
+  const std::vector filtering = {Command::filter, Command::serve};
+  const std::vector working = {Command::filter, Command::extract, Command::serve};
+  const std::vector all = {Command::filter, Command::extract, Command::serve, Command::list};
   return {
-    {input, "text", 's', "TEXT", "filter this text and print it with a newline",
-     [](Settings& s, Value text) { s.text = text; }},
-    {input, "encoding", 0, "LABEL",
+    {"Input", filter, "text", 's', "TEXT", "filter this text and print it with a newline",
+     [](Invocation& i, Value text) { i.files.text = text; }},
+    {"Input", files, "files-from", 0, "LIST", "also read the files named in LIST, one a line; it may be compressed, or -",
+     [](Invocation& i, Value path) { i.files.list = parse_path(path); }},
+    {"Input", files, "root", 0, "DIR", "inputs are relative to DIR, and with -O keep that path",
+     [](Invocation& i, Value path) { i.files.root = parse_path(path); }},
+    {"Input", files, "encoding", 0, "LABEL",
      "read the input as text in this charset and write UTF-8; UTF-16 with a BOM needs no option",
-     [](Settings& s, Value label) { s.encoding = parse_charset(label); }},
-    {input, "raw", 0, "", "take the bytes as they are: no decompression, no UTF-16",
-     [](Settings& s, Value) { s.raw = true; }},
+     [](Invocation& i, Value label) { i.settings.encoding = parse_charset(label); }},
+    {"Input", filter, "raw", 0, "", "take the bytes as they are: no decompression, no UTF-16",
+     [](Invocation& i, Value) { i.settings.raw = true; }},
 
-    {output, "output", 'o', "FILE", "write to FILE, which appears only when whole; .gz and .zst compress",
-     [](Settings& s, Value path) { s.output = parse_path(path); }},
-    {output, "output-dir", 'O', "DIR", "write each input to DIR, with the same name and compression",
-     [](Settings& s, Value path) { s.output_dir = parse_path(path); }},
-    {output, "skip-existing", 0, "", "with -O, skip the inputs whose output is there",
-     [](Settings& s, Value) { s.skip_existing = true; }},
-    {output, "in-place", 'i', "", "replace each file atomically, keeping its mode and compression",
-     [](Settings& s, Value) { s.in_place = true; }},
-    {output, "compress", 0, "KIND", "compress the output this way, whatever its name",
-     [](Settings& s, Value kind) { s.compression = parse_compression(kind); },
-     {"gzip", "zstd", "none"}},
+    {"Output", files, "output", 'o', "FILE", "write to FILE, which appears only when whole; .gz, .zst, .xz and .bz2 compress",
+     [](Invocation& i, Value path) { i.files.output = parse_path(path); }},
+    {"Output", files, "output-dir", 'O', "DIR", "write one file in DIR for each input, named and compressed like it",
+     [](Invocation& i, Value path) { i.files.output_dir = parse_path(path); }},
+    {"Output", files, "skip-existing", 0, "", "with -O, skip the inputs whose output is there",
+     [](Invocation& i, Value) { i.files.skip_existing = true; }},
+    {"Output", filter, "in-place", 'i', "", "replace each file atomically, keeping its mode and compression",
+     [](Invocation& i, Value) { i.files.in_place = true; }},
+    {"Output", files, "compress", 0, "KIND", "compress the output this way, whatever its name",
+     [](Invocation& i, Value kind) { i.settings.compression = parse_compression(kind); },
+     compression_names()},
+    {"Output", files, "bom", 0, "", "start the output with a UTF-8 byte order mark, which Excel needs",
+     [](Invocation& i, Value) { i.settings.bom = true; }},
+    {"Output", filter, "diff", 0, "", "change nothing; show each value, or without --format each line, that would change",
+     [](Invocation& i, Value) { i.settings.view = records::View::changes; }},
 
-    {records, "format", 'F', "NAME", "filter each value of each record on its own",
-     [](Settings& s, Value name) { s.format = name; },
-     {"lines", "tsv", "csv", "log", "jsonl", "cdxj", "warc"}},
-    {records, "field", 'f', "FIELD",
-     "filter only this column number, header name or JSON path; repeat it for more",
-     [](Settings& s, Value field) { s.fields.emplace_back(field); }, {}, true},
-    {records, "lines", 'l', "", "the same as --format lines",
-     [](Settings& s, Value) { s.format = "lines"; }},
-    {records, "delimiter", 0, "CHAR", "what separates the cells of csv or tsv",
-     [](Settings& s, Value delimiter) { s.delimiter = parse_delimiter(delimiter); }},
-    {records, "header", 0, "", "copy the first row of csv or tsv",
-     [](Settings& s, Value) { s.header = true; }},
-    {records, "allow-formulas", 0, "",
+    {"Records", filter, "format", 'F', "NAME", "filter each value of each record on its own",
+     [](Invocation& i, Value name) { i.settings.format = name; }, format_names(Command::filter)},
+    {"Records", filter, "field", 'f', "FIELD", "filter only this column number, name or path; repeat it for more",
+     [](Invocation& i, Value field) { i.settings.fields.emplace_back(field); }, {}, true},
+    {"Records", filtering, "lines", 'l', "", "the same as --format lines",
+     [](Invocation& i, Value) { i.settings.format = "lines"; }},
+    {"Records", filter, "values", 0, "", "print only the selected values, filtered, one a line",
+     [](Invocation& i, Value) { i.settings.view = records::View::values; }},
+    {"Records", filter, "delimiter", 0, "CHAR", "what separates the cells of csv or tsv",
+     [](Invocation& i, Value delimiter) { i.settings.delimiter = parse_delimiter(delimiter); }},
+    {"Records", filter, "header", 0, "", "copy the first row of csv or tsv",
+     [](Invocation& i, Value) { i.settings.header = true; }},
+    {"Records", filter, "allow-formulas", 0, "",
      "do not put an apostrophe before a cell that filtering turns into a spreadsheet formula",
-     [](Settings& s, Value) { s.allow_formulas = true; }},
-    {records, "on-error", 0, "ACTION", "what to do with a malformed or rejected record, instead of failing",
-     [](Settings& s, Value action) { s.on_error = action; }, {"fail", "keep", "skip"}},
-    {records, "max-record", 0, "SIZE", "a longer record is malformed; by default 64MiB",
-     [](Settings& s, Value size) { s.max_record = parse_size(size); }},
+     [](Invocation& i, Value) { i.settings.allow_formulas = true; }},
+    {"Records", working, "on-error", 0, "ACTION", "what to do with a malformed or rejected record, instead of failing",
+     [](Invocation& i, Value action) { i.settings.on_error = parse_error_policy(action); },
+     {"fail", "keep", "skip"}},
+    {"Records", files, "max-record", 0, "SIZE", "a longer record is malformed; by default 64MiB",
+     [](Invocation& i, Value size) { i.settings.max_record = parse_size(size); }},
 
-    {reports, "progress", 0, "",
+    {"Extract", extract, "field", 'f', "FIELD",
+     fmt::format("a key to write, in place of id, url, date, title and text; repeat it for more "
+                 "({}, or NAME=PIPELINE)", fmt::join(jobs::archive::field_names(), ", ")),
+     [](Invocation& i, Value field) { i.settings.fields.emplace_back(field); }, {}, true},
+
+    {"Reports", files, "progress", 0, "",
      "show the rate and the time left; the default on a terminal, for jobs over a second",
-     [](Settings& s, Value) { s.progress = true; }},
-    {reports, "no-progress", 0, "", "never show them",
-     [](Settings& s, Value) { s.progress = false; }},
-    {reports, "stats", 0, "", "print bytes, records, escapes and time to standard error",
-     [](Settings& s, Value) { s.stats = true; }},
-    {reports, "stats-json", 0, "FILE", "write the same to FILE, as JSON",
-     [](Settings& s, Value path) { s.stats_json = parse_path(path); }},
+     [](Invocation& i, Value) { i.progress = true; }},
+    {"Reports", files, "no-progress", 0, "", "never show them",
+     [](Invocation& i, Value) { i.progress = false; }},
+    {"Reports", working, "stats", 0, "", "print bytes, records, escapes and time to standard error",
+     [](Invocation& i, Value) { i.stats = true; }},
+    {"Reports", working, "stats-json", 0, "FILE", "write the same to FILE, as JSON",
+     [](Invocation& i, Value path) { i.files.statistics = parse_path(path); }},
 
-    {serve, "listen", 0, "ADDRESS", "HOST:PORT, [IPV6]:PORT, :PORT (loopback) or unix:PATH",
-     [](Settings& s, Value address) { s.listen = address; }},
-    {serve, "connect", 0, "ADDRESS", "relay to this upstream instead of answering the client",
-     [](Settings& s, Value address) { s.connect = address; }},
-    {serve, "reply", 0, "PIPELINE", "filter what the upstream sends; by default it is unchanged",
-     [](Settings& s, Value pipeline) { s.reply = pipeline; }},
-    {serve, "max-connections", 0, "N", "how many clients are served at once; by default 10000",
-     [](Settings& s, Value count) { s.max_connections = parse_count(count, 100'000'000); }},
-    {serve, "idle-timeout", 0, "SECONDS", "end a connection that is silent this long; by default 300",
-     [](Settings& s, Value seconds) { s.idle_timeout = parse_seconds(seconds); }},
+    {"Serve", serve, "listen", 0, "ADDRESS", "HOST:PORT, [IPV6]:PORT, :PORT (loopback) or unix:PATH",
+     [](Invocation& i, Value address) { i.serving.listen = address; }},
+    {"Serve", serve, "connect", 0, "ADDRESS", "relay to this upstream instead of answering the client",
+     [](Invocation& i, Value address) { i.serving.connect = address; }},
+    {"Serve", serve, "reply", 0, "PIPELINE", "filter what the upstream sends; by default it is unchanged",
+     [](Invocation& i, Value pipeline) { i.serving.reply = pipeline; }},
+    {"Serve", serve, "max-connections", 0, "N", "how many clients are served at once; by default 10000",
+     [](Invocation& i, Value count) { i.serving.max_connections = parse_count(count, 100'000'000); }},
+    {"Serve", serve, "idle-timeout", 0, "SECONDS", "end a connection that is silent this long; by default 300, and 0 is never",
+     [](Invocation& i, Value seconds) { i.serving.idle_timeout = parse_seconds(seconds); }},
+    {"Serve", serve, "drain-timeout", 0, "SECONDS", "after SIGTERM, end the connections still open within this time",
+     [](Invocation& i, Value seconds) { i.serving.drain_timeout = parse_seconds(seconds); }},
+    {"Serve", serve, "format", 'F', "NAME", "filter each value of each record that a client sends",
+     [](Invocation& i, Value name) { i.settings.format = name; }, format_names(Command::serve)},
+    {"Serve", serve, "field", 'f', "FIELD", "filter only this field of them; repeat it for more",
+     [](Invocation& i, Value field) { i.settings.fields.emplace_back(field); }, {}, true},
+    {"Serve", serve, "max-record", 0, "SIZE", "a longer record is malformed; here 1MiB by default",
+     [](Invocation& i, Value size) { i.settings.max_record = parse_size(size); }},
 
-    {general, "threads", 'j', "N", "how many threads may work; by default, the cores available",
-     [](Settings& s, Value count) { s.threads = parse_count(count, 4096); }},
-    {general, "max-output", 0, "SIZE",
+    {"General", working, "threads", 'j', "N", "how many threads may work; by default, the cores available",
+     [](Invocation& i, Value count) { i.settings.threads = parse_count(count, 4096); }},
+    {"General", working, "max-output", 0, "SIZE",
      "fail beyond this much output for one input or connection, such as 500M or 2GiB",
-     [](Settings& s, Value size) { s.max_output = parse_size(size); }},
-    {general, "help", 'h', "", "show the usage and some examples",
-     [](Settings& s, Value) { s.action = Action::help; }},
-    {general, "version", 0, "", "show the version and the instruction set in use",
-     [](Settings& s, Value) { s.action = Action::version; }},
+     [](Invocation& i, Value size) { i.settings.max_output = parse_size(size); }},
+    {"General", all, "help", 'h', "", "show the usage and some examples",
+     [](Invocation& i, Value) { i.help = true; }},
+    {"General", all, "version", 0, "", "show the version and the instruction set in use",
+     [](Invocation& i, Value) { i.version = true; }},
   };
 }
 // clang-format on
@@ -90,17 +131,6 @@ std::vector<Option> make_table() {
 std::span<const Option> option_table() {
   static const std::vector<Option> table = make_table();
   return table;
-}
-
-std::string_view title_of(Section section) {
-  switch (section) {
-    case input: return "Input";
-    case output: return "Output";
-    case records: return "Records";
-    case reports: return "Reports";
-    case serve: return "Serve";
-    default: return "General";
-  }
 }
 
 }  // namespace escpipe::cli

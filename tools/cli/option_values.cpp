@@ -1,5 +1,8 @@
 #include "tools/cli/option_values.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -8,13 +11,14 @@
 
 #include "engine/core/ascii.hpp"
 #include "engine/core/wording.hpp"
+#include "engine/io/compression.hpp"
 #include "filters/charset/charset.hpp"
 
 namespace escpipe::cli {
 namespace {
 
 [[noreturn]] void reject(std::string_view text, const std::string& expected) {
-  throw UsageError("expected " + expected + ", not " + quote(text));
+  throw UsageError(fmt::format("expected {}, not {}", expected, quote(text)));
 }
 
 /// Takes a decimal number off the front of `text`.
@@ -44,7 +48,7 @@ unsigned parse_count(std::string_view text, unsigned most) {
   unsigned count = 0;
   const char* const end = text.data() + text.size();
   if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > most) {
-    reject(text, "a whole number from 1 to " + std::to_string(most));
+    reject(text, fmt::format("a whole number from 1 to {}", most));
   }
   return count;
 }
@@ -62,8 +66,8 @@ std::uint64_t parse_size(std::string_view text) {
 std::chrono::milliseconds parse_seconds(std::string_view text) {
   std::string_view rest = text;
   const std::optional<double> seconds = take_number(rest);
-  if (!seconds || !rest.empty() || *seconds < 0.001 || *seconds > 1e9) {
-    reject(text, "a number of seconds from 0.001 to 1000000000");
+  if (!seconds || !rest.empty() || (*seconds > 0 && *seconds < 0.001) || *seconds > 1e9) {
+    reject(text, "0, or a number of seconds from 0.001 to 1000000000");
   }
   return std::chrono::milliseconds(std::llround(*seconds * 1000));
 }
@@ -77,9 +81,24 @@ char parse_delimiter(std::string_view text) {
   return text.front();
 }
 
+std::vector<std::string> compression_names() {
+  std::vector<std::string> names;
+  for (const io::CompressionFormat& format : io::compression_formats()) {
+    names.emplace_back(format.name);
+  }
+  names.emplace_back("none");
+  return names;
+}
+
 io::Compression parse_compression(std::string_view text) {
-  if (text == "gzip") return io::Compression::gzip;
-  return text == "zstd" ? io::Compression::zstd : io::Compression::none;
+  const auto formats = io::compression_formats();
+  const auto format = std::ranges::find(formats, text, &io::CompressionFormat::name);
+  return format == formats.end() ? io::Compression::none : format->compression;
+}
+
+records::OnError parse_error_policy(std::string_view text) {
+  if (text == "keep") return records::OnError::keep;
+  return text == "skip" ? records::OnError::skip : records::OnError::fail;
 }
 
 std::string parse_path(std::string_view text) {

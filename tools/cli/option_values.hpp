@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <escpipe/io.hpp>
+#include <escpipe/record_policy.hpp>
 
 namespace escpipe::cli {
 
@@ -22,8 +24,13 @@ std::chrono::milliseconds parse_seconds(std::string_view text);
 /// One ASCII character, or "\t" or "tab".
 char parse_delimiter(std::string_view text);
 
-/// "gzip", "zstd" or "none".
+std::vector<std::string> compression_names();
+
+/// One of `compression_names`.
 io::Compression parse_compression(std::string_view text);
+
+/// "fail", "keep" or "skip".
+records::OnError parse_error_policy(std::string_view text);
 
 std::string parse_path(std::string_view text);
 

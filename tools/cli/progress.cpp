@@ -1,11 +1,11 @@
 #include "tools/cli/progress.hpp"
 
-#include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+
+#include "engine/io/system.hpp"
 
 namespace escpipe::cli {
 namespace {
@@ -34,9 +34,8 @@ std::string progress_line(double done, double total, double seconds) {
 
 /// A line that wraps cannot be redrawn.
 std::size_t usable_columns() {
-  winsize size{};
-  const bool known = ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-  return known ? size.ws_col - 1 : std::string::npos;
+  const auto columns = io::terminal_columns(io::StandardStream::error);
+  return columns ? *columns - 1 : std::string::npos;
 }
 
 }  // namespace
@@ -48,17 +47,24 @@ std::string human_size(double bytes) {
   return fmt::format("{:.{}f} {}", bytes, unit == 0 ? 0 : 1, units[unit]);
 }
 
-ProgressBar::ProgressBar(Console& console, const std::atomic<std::uint64_t>& done,
-                         std::optional<std::uint64_t> total, bool asked_for)
+ProgressBar::ProgressBar(Console& console, const jobs::Progress& progress, bool asked_for)
     : console_(console),
-      done_(done),
-      total_(total),
+      progress_(progress),
       asked_for_(asked_for),
       thread_([this, stopped = stop_.get_future()] { run(stopped); }) {}
 
-ProgressBar::~ProgressBar() {
+void ProgressBar::finish() {
+  remove();
+  if (!asked_for_) return;
+  draw();
+  console_.keep_status();
+}
+
+void ProgressBar::remove() {
+  if (!thread_.joinable()) return;
   stop_.set_value();
   thread_.join();
+  console_.show_status("");
 }
 
 void ProgressBar::run(const std::future<void>& stopped) {
@@ -67,15 +73,13 @@ void ProgressBar::run(const std::future<void>& stopped) {
        stopped.wait_for(wait) == std::future_status::timeout; wait = interval) {
     draw();
   }
-  if (!asked_for_) return console_.show_status("");
-  draw();
-  console_.keep_status();
 }
 
 void ProgressBar::draw() {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-  const std::string line = progress_line(static_cast<double>(done_),
-                                         static_cast<double>(total_.value_or(0)), elapsed.count());
+  const std::string line =
+      progress_line(static_cast<double>(progress_.bytes_read),
+                    static_cast<double>(progress_.bytes_to_read), elapsed.count());
   console_.show_status(line.substr(0, usable_columns()));
 }
 

@@ -1,72 +1,53 @@
 #include "tools/cli/statistics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
+#include <vector>
 
 #include "tools/cli/progress.hpp"
 
 namespace escpipe::cli {
 namespace {
 
-template <class Item, class Spell>
-std::string joined(const std::vector<Item>& items, Spell spell) {
+std::string as_words(std::string key) {
+  std::ranges::replace(key, '_', ' ');
+  return key;
+}
+
+/// One line for each group, such as "records: 7 total, 2 changed".
+std::string tallies_text(const std::vector<jobs::Report::Tally>& tallies) {
+  std::vector<std::string> groups;
+  std::map<std::string, std::vector<std::string>> counts;
+  for (const auto& [group, name, count] : tallies) {
+    if (!counts.contains(group)) groups.push_back(group);
+    // The underscore of shift_jis is part of the name.
+    counts[group].push_back(
+        fmt::format("{} {}", count, group == "charsets" ? name : as_words(name)));
+  }
   std::string text;
-  for (const Item& item : items) text.append(text.empty() ? "" : ", ").append(spell(item));
+  for (const std::string& group : groups) {
+    text += fmt::format("{}: {}\n", as_words(group), fmt::join(counts[group], ", "));
+  }
   return text;
-}
-
-std::string tally_as_text(const Tally& tally) {
-  std::string name = tally.name;
-  std::ranges::replace(name, '_', ' ');
-  return fmt::format("{} {}", tally.count, name);
-}
-
-// The names of tallies and stages are our own words, and need no escaping.
-std::string tally_as_json(const Tally& tally) {
-  return fmt::format(R"("{}": {})", tally.name, tally.count);
-}
-
-std::string stage_as_json(const parallel::StageTotals::Stage& stage) {
-  return fmt::format(R"({{"name": "{}", "bytes_in": {}, "bytes_out": {}, "escapes": {}}})",
-                     stage.name, stage.bytes_in, stage.bytes_out, stage.escapes);
 }
 
 }  // namespace
 
-void Statistics::add_input(const Counts& counts) {
-  ++inputs_done;
-  stages.add(counts.stages);
-  for (const Tally& tally : counts.records) {
-    const auto known = std::ranges::find(records, tally.name, &Tally::name);
-    if (known == records.end()) {
-      records.push_back(tally);
-    } else {
-      known->count += tally.count;
-    }
-  }
-}
-
-std::string Statistics::as_text() const {
+std::string statistics_text(const jobs::Report& report) {
   std::string text = fmt::format(
-      "inputs: {} done, {} skipped, {} failed\nbytes: {} in, {} out\ntime: {:.3f} s, {}/s\n",
-      inputs_done, inputs_skipped, inputs_failed, bytes_in, bytes_out, seconds,
-      human_size(static_cast<double>(bytes_in) / seconds));
-  if (!records.empty()) text += fmt::format("records: {}\n", joined(records, tally_as_text));
-  for (const auto& stage : stages.stages()) {
-    text += fmt::format("{}: {} bytes in, {} out, {} escapes\n", stage.name, stage.bytes_in,
-                        stage.bytes_out, stage.escapes);
+      "inputs: {} done, {} skipped, {} failed\nbytes: {} in, {} out\ntime: {:.3f} s, {}/s\n{}",
+      report.inputs_done, report.inputs_skipped, report.inputs_failed, report.bytes_in,
+      report.bytes_out, report.seconds,
+      human_size(static_cast<double>(report.bytes_in) / report.seconds),
+      tallies_text(report.tallies));
+  for (const auto& [name, bytes_in, bytes_out, escapes] : report.stages) {
+    text +=
+        fmt::format("{}: {} bytes in, {} out, {} escapes\n", name, bytes_in, bytes_out, escapes);
   }
   return text;
-}
-
-std::string Statistics::as_json() const {
-  return fmt::format(R"({{"inputs": {{"done": {}, "skipped": {}, "failed": {}}}, )"
-                     R"("bytes_in": {}, "bytes_out": {}, "seconds": {:.6f}, )"
-                     R"("records": {{{}}}, "stages": [{}]}})"
-                     "\n",
-                     inputs_done, inputs_skipped, inputs_failed, bytes_in, bytes_out, seconds,
-                     joined(records, tally_as_json), joined(stages.stages(), stage_as_json));
 }
 
 }  // namespace escpipe::cli

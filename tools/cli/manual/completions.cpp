@@ -2,12 +2,15 @@
 // it gets the same list of words: "filter", "filter:flag", "filter:option=" and
 // "filter:option=choice".
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <initializer_list>
 #include <utility>
 #include <vector>
 
+#include "tools/cli/description.hpp"
 #include "tools/cli/manual/pages.hpp"
-#include "tools/cli/option_table.hpp"
 
 namespace escpipe::cli {
 namespace {
@@ -44,7 +47,7 @@ _escpipe() {
     rest=${rest:${#piece}}
   done
 
-  local current=${words[-1]} option="" operands=0 commands="list serve"
+  local current=${words[-1]} option="" operands=0 command=""
   for piece in "${words[@]:1:${#words[@]}-2}"; do
     if [[ $option ]]; then
       option=""
@@ -53,20 +56,23 @@ _escpipe() {
     case $piece in
       @VALUED@) option=$piece ;;
       -?*) ;;
-      serve) commands="" ;;
+      @COMMAND_PATTERN@) if [[ $command ]] || ((operands)); then ((++operands)); else command=$piece; fi ;;
       *) ((++operands)) ;;
     esac
   done
   [[ $current == --*=* ]] && option=${current%%=*} current=${current#*=}
 
   COMPREPLY=()
-  case $option in
-@VALUES@    ?*) ;;
+  case $command:$option in
+@VALUES@    *:?*) ;;
     *)
       if [[ $current == -* ]]; then
-        _escpipe_offer -W "@OPTIONS@" -- "$current"
-      elif ((operands == 0)); then
-        _escpipe_pipeline "$current" "$2" "$commands"
+        case $command in
+@OPTIONS@        esac
+      elif ((operands == 0)) && [[ -z $command ]]; then
+        _escpipe_pipeline "$current" "$2" "@COMMANDS@"
+      elif ((operands == 0)) && [[ $command == serve ]]; then
+        _escpipe_pipeline "$current" "$2"
       else
         _escpipe_offer -f -- "$2"
       fi
@@ -94,16 +100,17 @@ _escpipe_pipeline() {
 
 _escpipe_operand() {
   if (($#line == 1)) || [[ $#line == 2 && $line[1] == serve ]]; then
-    (($#line == 1)) && compadd list serve
+    (($#line == 1)) && compadd @COMMANDS@
     _escpipe_pipeline
   else
     _files
   fi
 }
 
-local -a line
-_arguments -s -S \
-@OPTIONS@  '*: :_escpipe_operand'
+local -a line specifications
+case ${words[(r)(@COMMAND_PATTERN@)]} in
+@OPTIONS@esac
+_arguments -s -S $specifications '*: :_escpipe_operand'
 )sh";
 
 constexpr std::string_view fish_script = R"sh(# fish completion for escpipe
@@ -135,7 +142,13 @@ function __escpipe_operands
     end
 end
 
-complete -c escpipe -n 'test (count (__escpipe_operands)) = 0' -f -a 'list serve'
+function __escpipe_command_in
+    set -l first (__escpipe_operands)[1]
+    contains -- "$first" @COMMANDS@; or set first ''
+    contains -- "$first" $argv
+end
+
+complete -c escpipe -n 'test (count (__escpipe_operands)) = 0' -f -a '@COMMANDS@'
 complete -c escpipe -n 'contains -- (__escpipe_operands | string join " "; echo)[1] "" serve' \
     -f -a '(__escpipe_pipeline)'
 @OPTIONS@)sh";
@@ -143,9 +156,7 @@ complete -c escpipe -n 'contains -- (__escpipe_operands | string join " "; echo)
 using Words = std::vector<std::string>;
 
 std::string joined(const Words& words, std::string_view separator = " ") {
-  std::string text;
-  for (const std::string& word : words) text.append(text.empty() ? "" : separator).append(word);
-  return text;
+  return fmt::to_string(fmt::join(words, separator));
 }
 
 std::string replaced(std::string text, std::string_view old, std::string_view with) {
@@ -164,7 +175,7 @@ std::string filled(std::string_view script,
 
 /// The same in all three shells, for text without backslashes.
 std::string shell_quoted(const std::string& text) {
-  return std::string("'").append(replaced(text, "'", "'\\''")).append("'");
+  return fmt::format("'{}'", replaced(text, "'", "'\\''"));
 }
 
 std::string stage_words(const Catalogue& catalogue) {
@@ -186,6 +197,14 @@ Words spellings_of(const Option& option) {
   return spellings;
 }
 
+std::string command_names(std::string_view separator) {
+  Words names;
+  for (const Usage& usage : usages) {
+    if (!usage.name.empty()) names.emplace_back(usage.name);
+  }
+  return joined(names, separator);
+}
+
 std::string options_with_values(std::string_view separator) {
   Words words;
   for (const Option& option : option_table()) {
@@ -195,7 +214,7 @@ std::string options_with_values(std::string_view separator) {
 }
 
 std::string bash_action(const Option& option) {
-  if (option.value == "FILE") return R"(_escpipe_offer -f -- "$2")";
+  if (option.value == "FILE" || option.value == "LIST") return R"(_escpipe_offer -f -- "$2")";
   if (option.value == "DIR") return R"(_escpipe_offer -d -- "$2")";
   if (option.value == "PIPELINE") return R"(_escpipe_pipeline "$current" "$2")";
   if (option.choices.empty()) return "";
@@ -203,15 +222,15 @@ std::string bash_action(const Option& option) {
 }
 
 std::string zsh_action(const Option& option) {
-  if (option.value == "FILE") return "_files";
+  if (option.value == "FILE" || option.value == "LIST") return "_files";
   if (option.value == "DIR") return "_files -/";
   if (option.value == "PIPELINE") return "_escpipe_pipeline";
-  return option.choices.empty() ? " " : std::string("(").append(joined(option.choices)).append(")");
+  return option.choices.empty() ? " " : fmt::format("({})", joined(option.choices));
 }
 
 std::string fish_action(const Option& option) {
   if (option.value.empty()) return "";
-  if (option.value == "FILE") return " -r -F";
+  if (option.value == "FILE" || option.value == "LIST") return " -r -F";
   if (option.value == "DIR") return " -x -a '(__fish_complete_directories)'";
   if (option.value == "PIPELINE") return " -x -a '(__escpipe_pipeline)'";
   return option.choices.empty() ? " -x" : " -x -a " + shell_quoted(joined(option.choices));
@@ -227,38 +246,60 @@ std::string zsh_specification(const Option& option, const std::string& spelling)
 }  // namespace
 
 std::string bash_completion(const Catalogue& catalogue) {
-  Words names;
+  std::string options;
   std::string values;
-  for (const Option& option : option_table()) {
-    names.push_back(joined(spellings_of(option)));
-    if (const std::string action = bash_action(option); !action.empty()) {
-      values += "    " + joined(spellings_of(option), " | ") + ") " + action + " ;;\n";
+  for (const Usage& usage : usages) {
+    Words names;
+    for (const Option& option : option_table()) {
+      if (!option.is_for(usage.command)) continue;
+      const std::string action = bash_action(option);
+      for (const std::string& spelling : spellings_of(option)) {
+        names.push_back(spelling);
+        if (action.empty()) continue;
+        values += fmt::format("    {}:{}) {} ;;\n", usage.name, spelling, action);
+      }
     }
+    options += fmt::format("          '{}') _escpipe_offer -W '{}' -- \"$current\" ;;\n",
+                           usage.name, joined(names));
   }
   return filled(bash_script, {{"@STAGES@", stage_words(catalogue)},
+                              {"@COMMANDS@", command_names(" ")},
+                              {"@COMMAND_PATTERN@", command_names("|")},
                               {"@VALUED@", options_with_values(" | ")},
                               {"@VALUES@", values},
-                              {"@OPTIONS@", joined(names)}});
+                              {"@OPTIONS@", options}});
 }
 
 std::string zsh_completion(const Catalogue& catalogue) {
   std::string options;
-  for (const Option& option : option_table()) {
-    for (const std::string& spelling : spellings_of(option)) {
-      options += "  " + shell_quoted(zsh_specification(option, spelling)) + " \\\n";
+  for (const Usage& usage : usages) {
+    options += fmt::format("  '{}') specifications=(\n", usage.name);
+    for (const Option& option : option_table()) {
+      if (!option.is_for(usage.command)) continue;
+      for (const std::string& spelling : spellings_of(option)) {
+        options += fmt::format("    {}\n", shell_quoted(zsh_specification(option, spelling)));
+      }
     }
+    options += "  ) ;;\n";
   }
-  return filled(zsh_script, {{"@STAGES@", stage_words(catalogue)}, {"@OPTIONS@", options}});
+  return filled(zsh_script, {{"@STAGES@", stage_words(catalogue)},
+                             {"@COMMANDS@", command_names(" ")},
+                             {"@COMMAND_PATTERN@", command_names("|")},
+                             {"@OPTIONS@", options}});
 }
 
 std::string fish_completion(const Catalogue& catalogue) {
   std::string options;
   for (const Option& option : option_table()) {
-    options += "complete -c escpipe -l " + option.name;
-    if (option.letter) options.append(" -s ").append(1, option.letter);
-    options += fish_action(option) + " -d " + shell_quoted(option.help) + "\n";
+    Words commands;
+    for (const Command command : option.commands) commands.emplace_back(usage_of(command).name);
+    options += fmt::format(R"(complete -c escpipe -n '__escpipe_command_in "{}"' -l {})",
+                           joined(commands, R"(" ")"), option.name);
+    if (option.letter) options += fmt::format(" -s {}", option.letter);
+    options += fmt::format("{} -d {}\n", fish_action(option), shell_quoted(option.help));
   }
   return filled(fish_script, {{"@STAGES@", stage_words(catalogue)},
+                              {"@COMMANDS@", command_names(" ")},
                               {"@VALUED@", options_with_values(" ")},
                               {"@OPTIONS@", options}});
 }

@@ -1,25 +1,32 @@
 // Which file each result goes to, and whether that is safe.
 #pragma once
 
-#include <unistd.h>
-
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include <escpipe/io.hpp>
+#include <escpipe/jobs.hpp>
 
 #include "engine/io/file.hpp"
 #include "engine/io/output_file.hpp"
-#include "tools/cli/settings.hpp"
+#include "tools/jobs/listing.hpp"
 
-namespace escpipe::cli {
+namespace escpipe::jobs {
 
-/// Whether each input has its own output, as with -O and -i.
-bool has_output_per_input(const Settings& settings);
+inline bool has_output_per_input(const Files& files) { return files.output_dir || files.in_place; }
 
-/// With -O or -i, where the result of `input` goes.
-std::string output_path_for(const std::string& input, const Settings& settings);
+/// An input that is to be read.
+struct Transfer {
+  const Entry& input;
+  /// Empty if all inputs share one.
+  std::string output;
+};
+
+/// Pairs the inputs with their outputs, but for those that `skip_existing` leaves out. Throws
+/// `Refusal` if an output would overwrite an input or another output.
+std::vector<Transfer> plan_transfers(const std::vector<Entry>& inputs, const Settings& settings,
+                                     const Files& files);
 
 /// Whether `path` is "-" or another name of standard output, such as /dev/stdout. That must be
 /// written to as it is, not replaced: it may be a file that is being appended to.
@@ -30,7 +37,7 @@ class Destination final : public Sink {
  public:
   explicit Destination(const std::string& path) {
     if (is_standard_output(path)) {
-      standard_output_.emplace(STDOUT_FILENO, "standard output");
+      standard_output_.emplace(io::StandardStream::output);
     } else {
       file_.emplace(path);
     }
@@ -50,9 +57,4 @@ class Destination final : public Sink {
   std::optional<io::OutputFile> file_;
 };
 
-io::Compression compression_by_suffix(const std::string& path);
-
-/// Throws `UsageError` if an output would overwrite an input or another output.
-void check_destinations(const Settings& settings);
-
-}  // namespace escpipe::cli
+}  // namespace escpipe::jobs

@@ -1,0 +1,123 @@
+#include "tools/jobs/destinations.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <span>
+#include <unordered_map>
+#include <utility>
+
+#include "engine/core/wording.hpp"
+#include "engine/io/compression.hpp"
+#include "tools/jobs/input.hpp"
+#include "tools/jobs/old_archive.hpp"
+#include "tools/jobs/resolver.hpp"
+
+namespace escpipe::jobs {
+namespace {
+
+std::string_view suffix_of(io::Compression compression) {
+  const auto formats = io::compression_formats();
+  const auto format = std::ranges::find(formats, compression, &io::CompressionFormat::compression);
+  return format == formats.end() ? "" : format->suffix;
+}
+
+/// "a.warc.gz" becomes "a.jsonl.gz".
+std::string extracted_name(std::string_view name, std::optional<io::Compression> wanted) {
+  const io::Compression named = io::compression_by_suffix(name);
+  name.remove_suffix(suffix_of(named).size());
+  return fmt::format("{}.jsonl{}", archive::without_archive_suffix(name),
+                     suffix_of(wanted.value_or(named)));
+}
+
+std::string own_output(const Entry& input, const Settings& settings, const Files& files) {
+  if (files.in_place) return input.path;
+  const std::string name = settings.task == Task::extract
+                               ? extracted_name(input.kept_path, settings.compression)
+                               : input.kept_path;
+  return (std::filesystem::path(*files.output_dir) / name).string();
+}
+
+class Claims {
+ public:
+  Claims(std::span<const Entry> inputs, const Files& files) : in_place_(files.in_place) {
+    for (const Entry& input : inputs) {
+      if (input.file) inputs_.try_emplace(*input.file, input.path);
+    }
+    if (const auto list = files.list ? input_file(*files.list) : std::nullopt) {
+      inputs_.try_emplace(*list, *files.list);
+    }
+  }
+
+  /// Returns whether a regular file is there already.
+  bool claim_own(const std::string& output, const std::string& input) {
+    const auto [name, exists] = resolve_(output);
+    const auto file = exists ? io::RegularFile::at(output) : std::nullopt;
+    if (!in_place_) keep_off_inputs(file, Notice::Kind::output_is_input);
+    // A path such as "missing/" has no name to keep, and fails when it is opened.
+    if (!output.ends_with('/')) claim(name, output, input, Notice::Kind::outputs_clash);
+    return file.has_value();
+  }
+
+  void claim_shared(const std::string& output, std::string_view what, Notice::Kind kind) {
+    if (output == "-") {
+      return keep_off_inputs(io::RegularFile::behind(io::StandardStream::output), kind);
+    }
+    keep_off_inputs(io::RegularFile::at(output), kind);
+    const std::string name = resolve_(output).name;
+    if (name != "/dev/null") claim(name, output, what, Notice::Kind::other);
+  }
+
+ private:
+  void keep_off_inputs(const std::optional<io::RegularFile>& output, Notice::Kind kind) const {
+    const auto input = output ? inputs_.find(*output) : inputs_.end();
+    if (input == inputs_.end()) return;
+    throw Refusal(kind, input_name(std::string(input->second)) + " is both an input and an output");
+  }
+
+  void claim(const std::string& name, const std::string& output, std::string_view what,
+             Notice::Kind kind) {
+    const auto [earlier, is_new] = outputs_.try_emplace(name, what);
+    if (is_new) return;
+    throw Refusal(kind, printable(fmt::format("{} and {} would both be written to {}",
+                                              earlier->second, what, output)));
+  }
+
+  bool in_place_;
+  Resolver resolve_;
+  /// Both maps give the words for a message, and borrow them.
+  std::map<io::RegularFile, std::string_view> inputs_;
+  std::unordered_map<std::string, std::string_view> outputs_;
+};
+
+}  // namespace
+
+std::vector<Transfer> plan_transfers(const std::vector<Entry>& inputs, const Settings& settings,
+                                     const Files& files) {
+  Claims claims(inputs, files);
+  std::vector<Transfer> transfers;
+  if (has_output_per_input(files)) {
+    for (const Entry& input : inputs) {
+      std::string output = own_output(input, settings, files);
+      const bool exists = claims.claim_own(output, input.path);
+      if (!exists || !files.skip_existing) transfers.push_back({input, std::move(output)});
+    }
+  } else {
+    claims.claim_shared(files.output.value_or("-"), "the result", Notice::Kind::output_is_input);
+    for (const Entry& input : inputs) transfers.push_back({input});
+  }
+  if (files.statistics) {
+    claims.claim_shared(*files.statistics, "the statistics", Notice::Kind::other);
+  }
+  return transfers;
+}
+
+bool is_standard_output(const std::string& path) {
+  const auto file = io::RegularFile::at(path);
+  return path == "-" || path == "/dev/stdout" ||
+         (file && file == io::RegularFile::behind(io::StandardStream::output));
+}
+
+}  // namespace escpipe::jobs

@@ -1,0 +1,175 @@
+#include "tools/jobs/work.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/core/ascii.hpp"
+#include "engine/core/wording.hpp"
+#include "engine/io/compression.hpp"
+#include "engine/io/system.hpp"
+#include "engine/parallel/stream.hpp"
+#include "filters/charset/charset.hpp"
+
+namespace escpipe::jobs {
+namespace {
+
+records::FormatType format_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (const records::FormatType& format : formats()) {
+    if (ascii::equal_ignoring_case(format.name, name)) return format;
+    names.emplace_back(format.name);
+  }
+  throw UsageError(unknown_word("format", name, names));
+}
+
+/// The kind of file, if it is one whose lengths and offsets no longer hold once its bytes change.
+std::string_view container_kind(std::string_view first_bytes) {
+  // Parquet's magic is followed by Thrift data, which starts with a control byte. Text that merely
+  // starts with these letters is not.
+  constexpr ByteSet controls = ByteSet::range(0x00, 0x08) | ByteSet::range(0x0E, 0x1F);
+  if (first_bytes.starts_with("PAR1") && first_bytes.size() > 4 &&
+      controls.contains(first_bytes[4])) {
+    return "Parquet";
+  }
+  return archive::archive_kind(first_bytes);
+}
+
+}  // namespace
+
+std::vector<records::FormatType> formats() {
+  std::vector all(records::formats().begin(), records::formats().end());
+  all.push_back(archive::warc_format);
+  return all;
+}
+
+Work::Work(const Settings& settings)
+    : settings_(settings), threads_(settings.threads > 0 ? settings.threads : io::usable_cores()) {
+  if (settings.encoding) charset::charset_for(*settings.encoding);
+  if (settings.task == Task::extract) {
+    if (!settings.pipeline.empty() || !settings.format.empty() ||
+        settings.view != records::View::records) {
+      throw UsageError("extraction takes no pipeline, format or view");
+    }
+    extraction_.emplace(
+        archive::ExtractOptions{settings.fields, settings.on_error, settings.max_record},
+        *settings.catalogue);
+    return;
+  }
+  if (!settings.format.empty()) {
+    format_ = format_named(settings.format);
+  } else if (settings.view == records::View::changes) {
+    format_ = records::stream_by_line;
+  }
+  check_filtering();
+}
+
+void Work::check_filtering() const {
+  const Pipeline pipeline = settings_.catalogue->build(settings_.pipeline);
+  if (const std::string_view written = pipeline.traits().output_charset;
+      settings_.bom && !written.empty() && written != utf8_name) {
+    throw UsageError(fmt::format("a UTF-8 byte order mark cannot start text in {}", written));
+  }
+  if (!format_) {
+    if (!settings_.fields.empty() || settings_.view != records::View::records) {
+      throw UsageError("fields and values need a format, to say what a record is");
+    }
+    return;
+  }
+  if (format_->is_binary &&
+      (settings_.encoding || (settings_.bom && settings_.view == records::View::records))) {
+    throw UsageError(
+        fmt::format("{} is not text, so it has no encoding and no byte order mark", format_->name));
+  }
+  request({});
+}
+
+records::Outcome Work::run(Input& input, Sink& sink, const Placement& placement,
+                           const Warn& warn) const {
+  if (!settings_.raw && !placement.is_text) input.decompress();
+  const parallel::Plan plan{.threads = threads_,
+                            .compression = placement.compression.value_or(input.compression()),
+                            .max_output = settings_.max_output};
+  if (settings_.bom && placement.first) sink.write(io::compress(plan.compression, utf8_bom));
+  if (extraction_) {
+    return extraction_->run(input.source(), sink, plan,
+                            {placement.path, settings_.encoding.value_or("")});
+  }
+  const Constraints known =
+      format_ && format_->is_binary ? Constraints{} : prepare_text(input, placement, warn);
+  if (!format_) return {.stages = filter_stream(input, sink, plan, known)};
+
+  records::Request wanted = request(known);
+  wanted.input_name = placement.is_text ? "text" : input_name(placement.path);
+  wanted.more_follows = !placement.last;
+  return records::run(wanted, input.source(), sink, plan);
+}
+
+/// Returns what the pipeline may then take for granted.
+Constraints Work::prepare_text(Input& input, const Placement& placement, const Warn& warn) const {
+  if (!placement.is_text && settings_.view == records::View::records) {
+    look_for_container(input, placement, warn);
+  }
+  if (format_ && format_->declares_charset) {
+    input.decode_document(settings_.encoding);
+  } else if (!settings_.raw && !placement.is_text) {
+    input.decode_text(settings_.encoding);
+  } else if (settings_.encoding) {
+    input.decode_from(*settings_.encoding);
+  }
+  // The output has its mark already, or is past the place for one.
+  const bool had_bom = (settings_.bom || (format_ && !placement.first)) && input.drop_bom();
+  return {.input_is_utf8 = input.converted(),
+          .whole_values = placement.is_text,
+          .charset = input.converted() || had_bom ? utf8_name : ""};
+}
+
+void Work::look_for_container(Input& input, const Placement& placement, const Warn& warn) const {
+  const std::string_view kind = container_kind(input.first_bytes());
+  if (kind.empty()) return;
+  Notice notice{
+      .kind = Notice::Kind::other_format,
+      .message = fmt::format("this is {} data, {}", kind,
+                             placement.in_place ? "which filtering it as text would destroy"
+                                                : "so the result may not be valid"),
+      .is_warning = !placement.in_place,
+      .likely_format = ascii::to_lower(kind)};
+  if (placement.in_place) throw Failure(std::move(notice));
+  warn(std::move(notice));
+}
+
+parallel::StageTotals Work::filter_stream(Input& input, Sink& sink, const parallel::Plan& plan,
+                                          const Constraints& known) const {
+  const auto make = [&] { return settings_.catalogue->build(settings_.pipeline, known); };
+  // Where one pipeline must do it all, reading ahead for it is worth more than sharing the file.
+  const auto file = make().traits().resets_at_line_feed ? input.as_shared_file() : std::nullopt;
+  try {
+    return file ? parallel::filter_file(*file, sink, plan, make)
+                : parallel::filter_stream(input.source(), sink, plan, make);
+  } catch (const DataError& error) {
+    if (!input.converted() && input.compression() == io::Compression::none) throw;
+    throw DataError(error.error(),
+                    fmt::format("{} (bytes counted after {})", error.what(),
+                                input.converted() ? "conversion to UTF-8" : "decompression"));
+  }
+}
+
+records::Request Work::request(const Constraints& known) const {
+  const auto make = [&settings = settings_](const Constraints& constraints) {
+    return settings.catalogue->build(settings.pipeline, constraints);
+  };
+  return {*format_,
+          {.fields = settings_.fields,
+           .delimiter = settings_.delimiter,
+           .header = settings_.header,
+           .allow_formulas = settings_.allow_formulas,
+           .on_error = settings_.on_error,
+           .max_record = settings_.max_record,
+           .view = settings_.view,
+           .colour = settings_.colour},
+          make,
+          known};
+}
+
+}  // namespace escpipe::jobs

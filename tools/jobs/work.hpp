@@ -1,0 +1,62 @@
+// What is done to one input: the only place that knows of streams, record formats and extraction.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <escpipe/jobs.hpp>
+
+#include "engine/parallel/blocks.hpp"
+#include "engine/records/format.hpp"
+#include "tools/jobs/input.hpp"
+#include "tools/jobs/old_archive.hpp"
+
+namespace escpipe::jobs {
+
+/// The engine's formats, and WARC.
+std::vector<records::FormatType> formats();
+
+/// How an input stands in its job.
+struct Placement {
+  std::string path;
+  /// It is `Files::text`: one value, which is neither compressed nor UTF-16.
+  bool is_text = false;
+  /// Of the inputs that share its output.
+  bool first = true;
+  bool last = true;
+  bool in_place = false;
+  /// None means that of the input.
+  std::optional<io::Compression> compression;
+};
+
+using Warn = std::function<void(Notice)>;
+
+/// Threads may share it, for different inputs.
+class Work {
+ public:
+  /// Throws `UsageError`. `settings` must outlive it.
+  explicit Work(const Settings& settings);
+
+  records::Outcome run(Input& input, Sink& sink, const Placement& placement,
+                       const Warn& warn) const;
+
+  const parallel::Threads& threads() const { return threads_; }
+
+ private:
+  void check_filtering() const;
+  Constraints prepare_text(Input& input, const Placement& placement, const Warn& warn) const;
+  void look_for_container(Input& input, const Placement& placement, const Warn& warn) const;
+  parallel::StageTotals filter_stream(Input& input, Sink& sink, const parallel::Plan& plan,
+                                      const Constraints& known) const;
+  records::Request request(const Constraints& known) const;
+
+  const Settings& settings_;
+  parallel::Threads threads_;
+  /// With neither, each input is one stream.
+  std::optional<records::FormatType> format_;
+  std::optional<archive::Extraction> extraction_;
+};
+
+}  // namespace escpipe::jobs
