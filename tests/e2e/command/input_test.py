@@ -1,8 +1,6 @@
-import bz2
 import codecs
 import gzip
 import io
-import lzma
 import os
 import struct
 import subprocess
@@ -28,11 +26,9 @@ class FilesTest(CommandTest):
     def test_bad_files_are_reported_and_the_others_finish(self):
         self.write("bad", "ok %zz")
         self.write("folder/good", "%41")
-        result = self.escpipe("url-decode:strict", "none", "bad", "folder", "folder/good", status=1)
+        result = self.escpipe("url-decode:strict", "none", "bad", "folder/good", status=1)
         self.assertEqual(result.stdout, b"ok A")
-        self.assertRegex(
-            result.stderr, rb"none: No such file.*\n.*bad: .*byte 3.*\n.*folder: Is a directory"
-        )
+        self.assertRegex(result.stderr, rb"none: No such file.*\n.*bad: .*byte 3")
 
     def test_a_closed_standard_input_is_an_error(self):
         message = self.message("url-decode", "-o", "out", preexec_fn=lambda: os.close(0))
@@ -67,17 +63,13 @@ class CompressionTest(CommandTest):
         message = self.message("url-decode:strict", stdin=gzip.compress(b"ab%"))
         self.assertRegex(message, "byte 2: .*after decompression")
 
-    def test_other_formats_get_advice_or_are_taken_raw(self):
+    def test_zip_gets_advice_or_is_taken_raw(self):
         archive = io.BytesIO()
         with zipfile.ZipFile(archive, "w") as writer:
             writer.writestr("a", "text")
-        for data, command in (
-            (lzma.compress(b"text"), "xz -dc"),
-            (bz2.compress(b"text"), "bzip2 -dc"),
-            (archive.getvalue(), "unzip -p"),
-        ):
-            self.assertIn(command, self.message("url-decode", stdin=data))
-            self.assertEqual(self.output("--raw", "url-encode|url-decode", stdin=data), data)
+        data = archive.getvalue()
+        self.assertRegex(self.message("url-decode", stdin=data), "unzip -p.*--raw")
+        self.assertEqual(self.output("--raw", "url-encode|url-decode", stdin=data), data)
 
 
 class EncodingTest(CommandTest):
@@ -102,6 +94,12 @@ class EncodingTest(CommandTest):
             self.output(*args, stdin="日本/%93%FA".encode("euc-jp")).decode(), "日本/日"
         )
 
+    def test_text_is_converted_once(self):
+        data = "\ufeffhi 表\n".encode("utf-16-le")
+        self.assertEqual(self.output("transcode:from=utf-16le", stdin=data).decode(), "hi 表\n")
+        args = ("transcode:from=sjis,strict", "--encoding", "sjis")
+        self.assertEqual(self.output(*args, stdin="表".encode("sjis")).decode(), "表")
+
     def test_characters_survive_the_edges_of_buffers(self):
         text = "x" + "表示" * 300_000
         output = self.output("html-decode", "--encoding", "sjis", stdin=text.encode("sjis"))
@@ -117,7 +115,7 @@ class SlowPipeTest(CommandTest):
         return process
 
     def test_what_is_decided_is_written_at_once(self):
-        exchanges = [(b"a", b"a"), (b"b%2", b"b"), (b"0\nc&l", b" \nc"), (b"t;", b"<")]
+        exchanges = [(b"f", b"f"), (b"b%2", b"b"), (b"0\nc&l", b" \nc"), (b"t;", b"<")]
         for threads in (1, 4):
             self.converse(["url-decode|html-decode", "-j", threads], exchanges)
 

@@ -18,7 +18,13 @@ COMPLETIONS = {
     "escpipe html-decode:att": "escpipe html-decode:attribute",
     "escpipe url-encode:lower,set=fo": "escpipe url-encode:lower,set=form",
     "escpipe 'url-decode | html-d": "escpipe 'url-decode | html-decode",
-    "escpipe url-decode -F js": "escpipe url-decode -F jsonl",
+    "escpipe url-decode -F cd": "escpipe url-decode -F cdxj",
+    "escpipe ext": "escpipe extract",
+    "escpipe extract u": "escpipe extract urls.txt",
+    "escpipe extract --files-from u": "escpipe extract --files-from urls.txt",
+    "escpipe extract --r": "escpipe extract --root",
+    "escpipe serve --re": "escpipe serve --reply",
+    "escpipe url-decode --li": "escpipe url-decode --lines",
     "escpipe url-decode --compress=z": "escpipe url-decode --compress=zstd",
     "escpipe url-decode:plus u": "escpipe url-decode:plus urls.txt",
 }
@@ -65,7 +71,7 @@ class CompletionTest(CommandTest):
                 self.answer_to(terminal, f"{setup}; printf '<%s>' '{{ready}}'\n")
                 for typed, expected in COMPLETIONS.items():
                     self.assertEqual(
-                        self.answer_to(terminal, f"{typed}\t\x14").rstrip(" '"), expected
+                        self.answer_to(terminal, f"{typed}\t\x14").rstrip(" '="), expected
                     )
             finally:
                 process.kill()

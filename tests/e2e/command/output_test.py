@@ -1,4 +1,6 @@
+import bz2
 import gzip
+import lzma
 import os
 import stat
 import subprocess
@@ -8,6 +10,8 @@ from e2e.support import CommandTest
 
 
 def unpack(program, data):
+    if module := {"xz": lzma, "bzip2": bz2}.get(program):
+        return module.decompress(data)
     return subprocess.run([program, "-dc"], input=data, capture_output=True, check=True).stdout
 
 
@@ -17,7 +21,11 @@ class OutputFileTest(CommandTest):
             for name, args, program in (
                 ("a.gz", [], "gzip"),
                 ("a.zst", [], "zstd"),
+                ("a.XZ", [], "xz"),
+                ("a.bz2", [], "bzip2"),
                 ("a.gz", ["--compress", "ZSTD"], "zstd"),
+                ("a", ["--compress", "xz"], "xz"),
+                ("a", ["--compress", "bzip2"], "bzip2"),
             ):
                 self.escpipe("url-decode", "-o", name, *args, stdin=text)
                 self.assertEqual(unpack(program, self.read(name)), text)
@@ -72,6 +80,33 @@ class OutputFileTest(CommandTest):
             self.escpipe("url-decode", "same", stdout=appended, status=2)
             self.escpipe("url-decode", stdin=source, stdout=appended, status=2)
         self.assertEqual(self.read("same"), b"%41")
+
+
+class ByteOrderMarkTest(CommandTest):
+    def test_an_output_starts_with_exactly_one(self):
+        self.write("plain", "%41\n")
+        self.write("marked", "\ufeff%42\n")
+        self.write("large", "\ufeff" + "%43\n" * 400_000)
+        for options in ([], ["-F", "csv"]):
+            args = ("url-decode", "--bom", *options)
+            self.assertEqual(self.output(*args, "plain", "marked").decode(), "\ufeffA\nB\n")
+            self.assertEqual(self.output(*args, "marked", "plain").decode(), "\ufeffB\nA\n")
+            self.assertTrue(self.output(*args, "large").decode() == "\ufeff" + "C\n" * 400_000)
+            self.escpipe(*args, "plain", "marked", "-O", "out", "--compress", "gzip")
+            self.assertEqual(gzip.decompress(self.read("out/plain")).decode(), "\ufeffA\n")
+            self.assertEqual(gzip.decompress(self.read("out/marked")).decode(), "\ufeffB\n")
+
+    def test_it_is_refused_where_it_would_be_false(self):
+        self.assertIn("shift_jis", self.message("transcode:to=sjis", "--bom", status=2).lower())
+        self.assertIn("warc", self.message("-F", "warc", "url-decode", "--bom", status=2))
+
+    def test_records_of_two_inputs_stay_apart_and_no_mark_lands_between(self):
+        for name, record in ("jsonl", '"{}"'), ("csv", "{},x"), ("lines", "{}"), ("log", "{} x"):
+            self.write("1", "\ufeff" + record.format("%41"))
+            self.write("2", gzip.compress(("\ufeff" + record.format("%42")).encode()))
+            self.escpipe("-F", name, "url-decode", "1", "2", "-o", "out.gz")
+            expected = f"\ufeff{record.format('A')}\n{record.format('B')}"
+            self.assertEqual(gzip.decompress(self.read("out.gz")).decode(), expected)
 
 
 class OutputPerInputTest(CommandTest):
