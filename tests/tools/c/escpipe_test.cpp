@@ -66,6 +66,8 @@ Handle new_with(const char* pipeline, escpipe_options options) {
   return {escpipe_new_with(pipeline, &options, nullptr, 0), escpipe_free};
 }
 
+TEST(CApi, HasTheVersionOfTheProject) { EXPECT_STREQ(escpipe_version(), PROJECT_VERSION); }
+
 TEST(CApi, OptionsCoverTheOlderConstructors) {
   const Handle pipeline = new_with(
       "url-decode | url-decode:charset=sjis",
