@@ -66,7 +66,11 @@ Handle new_with(const char* pipeline, escpipe_options options) {
   return {escpipe_new_with(pipeline, &options, nullptr, 0), escpipe_free};
 }
 
-TEST(CApi, HasTheVersionOfTheProject) { EXPECT_STREQ(escpipe_version(), PROJECT_VERSION); }
+TEST(CApi, HasTheVersionOfItsHeader) {
+  EXPECT_EQ(escpipe_version(), std::to_string(ESCPIPE_VERSION_MAJOR) + "." +
+                                   std::to_string(ESCPIPE_VERSION_MINOR) + "." +
+                                   std::to_string(ESCPIPE_VERSION_PATCH));
+}
 
 TEST(CApi, OptionsCoverTheOlderConstructors) {
   const Handle pipeline = new_with(
