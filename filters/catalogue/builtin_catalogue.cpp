@@ -16,9 +16,12 @@ static Catalogue list_filters() {
   ADD_FILTER(url_normalize_type);
   ADD_FILTER(html_decode_type);
   ADD_FILTER(html_encode_type);
+  ADD_FILTER(html_text_type);
+  ADD_FILTER(html_links_type);
   ADD_FILTER(js_decode_type);
   ADD_FILTER(css_decode_type);
   ADD_FILTER(transcode_type);
+  ADD_FILTER(to_utf8_type);
   return catalogue;
 }
 

@@ -1,3 +1,0 @@
-#pragma once
-
-#include <escpipe/codec.hpp>
