@@ -1,5 +1,3 @@
-#include "filters/url/url_encoder.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -19,6 +17,17 @@
 
 namespace escpipe::url {
 namespace {
+
+struct EncodeRules {
+  /// The ASCII characters that are not escaped. Must hold '.', with which kernels are padded.
+  ByteSet literal;
+  /// A space is written as '+', unless it is in `literal`.
+  bool space_as_plus = false;
+  bool lower = false;
+  /// If any, the input is UTF-8 and is converted to this first.
+  const charset::Charset* charset = nullptr;
+  charset::Dialect dialect = charset::Dialect::whatwg;
+};
 
 /// https://url.spec.whatwg.org/#percent-encode, byte by byte.
 class ByteMachine {
@@ -171,12 +180,6 @@ FilterType::Passes make_url_encode(const Options& given, const Constraints& cons
 }
 
 }  // namespace
-
-std::unique_ptr<Filter> make_encoder(const EncodeRules& rules) {
-  if (rules.charset) return std::make_unique<Codec<TextMachine>>(rules);
-  return std::make_unique<Codec<ByteMachine>>(rules);
-}
-
 }  // namespace escpipe::url
 
 namespace escpipe {
