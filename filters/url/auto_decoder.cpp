@@ -3,33 +3,29 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <map>
 #include <new>
-#include <optional>
 #include <string>
 
 #include "engine/core/ascii.hpp"
+#include "engine/simd/byte_finder.hpp"
 #include "filters/charset/guess.hpp"
 #include "filters/url/url_decoder.hpp"
 
 namespace escpipe::url {
 namespace {
 
-using charset::Guess;
+using charset::Charset;
 
 constexpr std::size_t longest_line = 1 << 20;
 
-std::optional<Guess> guess_named(std::string_view label) {
+/// UTF-16 counts for nothing: a page in it sends its forms as UTF-8.
+const Charset* charset_hinted_by(std::string_view label) {
   for (const std::string_view euc : {"euc", "eucjp", "euc_jp"}) {
-    if (ascii::equal_ignoring_case(label, euc)) return Guess::euc_jp;
+    if (ascii::equal_ignoring_case(label, euc)) return charset::find_charset("EUC-JP");
   }
-  const charset::Charset* const named = charset::find_charset(label);
-  if (!named) return std::nullopt;
-  switch (named->kind) {
-    case charset::Charset::Kind::utf8: return Guess::utf8;
-    case charset::Charset::Kind::shift_jis: return Guess::shift_jis;
-    case charset::Charset::Kind::euc_jp: return Guess::euc_jp;
-    default: return std::nullopt;
-  }
+  const Charset* const named = charset::find_charset(label);
+  return named && !named->is_utf16() ? named : nullptr;
 }
 
 bool declares_charset(std::string_view parameter) {
@@ -38,53 +34,42 @@ bool declares_charset(std::string_view parameter) {
   });
 }
 
-/// The first parameter, such as "ie=sjis", that names one of the three charsets.
-std::optional<Guess> hint_in(std::string_view value) {
+/// The first parameter, such as "ie=sjis", that names a charset; or null.
+const Charset* hint_in(std::string_view value) {
   constexpr std::string_view separators = "?&;#=/\", \t\r\n";
   for (std::size_t at = value.find('='); at != value.npos; at = value.find('=', at + 1)) {
     const std::string_view before = value.substr(0, at);
     const std::string_view after = value.substr(at + 1);
     if (!declares_charset(before.substr(before.find_last_of(separators) + 1))) continue;
-    if (const auto hint = guess_named(after.substr(0, after.find_first_of(separators))))
+    if (const Charset* hint = charset_hinted_by(after.substr(0, after.find_first_of(separators))))
       return hint;
   }
-  return std::nullopt;
+  return nullptr;
+}
+
+DecodeRules rules_for(DecodeRules rules, const Charset* charset) {
+  // Where no charset fits, a strict filter fails as UTF-8 would.
+  const bool fails = rules.on_invalid == DecodeRules::OnInvalid::fail;
+  rules.charset = !charset && fails ? &charset::utf8() : charset;
+  if (!rules.charset) rules.keep = rules.keep | ascii::non_ascii;
+  return rules;
 }
 
 class AutoDecoder final : public Filter {
  public:
-  AutoDecoder(DecodeRules rules, bool whole_values)
-      : whole_values_(whole_values), literals_are_utf8_(rules.literals_are_utf8) {
-    for (const Guess guess : {Guess::utf8, Guess::shift_jis, Guess::euc_jp}) {
-      rules.charset = &charset::charset_of(guess);
-      decoder_for(guess) = make_decoder(rules);
-    }
-    // Where no charset fits, a strict filter fails as UTF-8 would.
-    rules.charset = rules.on_invalid == DecodeRules::OnInvalid::fail ? &charset::utf8() : nullptr;
-    if (!rules.charset) rules.keep = rules.keep | ascii::non_ascii;
-    decoder_for(Guess::none) = make_decoder(rules);
-  }
+  AutoDecoder(const DecodeRules& rules, bool whole_values)
+      : rules_(rules), whole_values_(whole_values) {}
 
   Step step(std::string_view in, std::span<char> out, bool last) noexcept override {
-    Step total;
+    const std::size_t in_size = in.size();
+    const std::size_t out_size = out.size();
+    Status status = Status::error;
     try {
-      while (error_.kind == ErrorKind::none) {
-        if (!decoder_) total.consumed += gather(in.substr(total.consumed), last);
-        if (error_.kind != ErrorKind::none) break;
-        if (!decoder_)
-          return {total.consumed, total.produced, last ? Status::done : Status::need_input};
-
-        const Step step = decoder_->step(unread_, out.subspan(total.produced), true);
-        unread_.remove_prefix(step.consumed);
-        total.produced += step.produced;
-        if (step.status == Status::need_output)
-          return {total.consumed, total.produced, step.status};
-        end_value();
-      }
+      status = run(in, out, last);
     } catch (const std::bad_alloc&) {
       error_ = {ErrorKind::limit_exceeded, offset_, "no memory to hold this value"};
     }
-    return {total.consumed, total.produced, Status::error};
+    return {in_size - in.size(), out_size - out.size(), status};
   }
 
   void reset() noexcept override {
@@ -98,13 +83,44 @@ class AutoDecoder final : public Filter {
   std::uint64_t escapes() const noexcept override { return escapes_; }
 
   Traits traits() const noexcept override {
-    const Traits legacy = decoders_[static_cast<std::size_t>(Guess::shift_jis)]->traits();
-    return {legacy.triggers, !whole_values_, literals_are_utf8_};
+    // ESC begins the shifts of ISO-2022-JP, which a hint may name.
+    const ByteSet triggers(rules_.plus ? "%\x1B+" : "%\x1B");
+    return {.triggers = rules_.literals_are_utf8 ? triggers : triggers | ascii::non_ascii,
+            .resets_at_line_feed = !whole_values_,
+            .preserves_utf8 = rules_.literals_are_utf8};
   }
 
  private:
-  std::unique_ptr<Filter>& decoder_for(Guess guess) {
-    return decoders_[static_cast<std::size_t>(guess)];
+  Status run(std::string_view& in, std::span<char>& out, bool last) {
+    while (error_.kind == ErrorKind::none) {
+      if (value_.empty() && !whole_values_) copy_plain_lines(in, out);
+      if (!decoder_) in.remove_prefix(gather(in, last));
+      if (error_.kind != ErrorKind::none) break;
+      if (!decoder_) return last ? Status::done : Status::need_input;
+
+      const Step step = decoder_->step(unread_, out, true);
+      unread_.remove_prefix(step.consumed);
+      out = out.subspan(step.produced);
+      if (step.status == Status::need_output) return step.status;
+      end_value();
+    }
+    return Status::error;
+  }
+
+  /// Made on first use, since a hint may name any charset. Null stands for none.
+  Filter& decoder_for(const Charset* charset) {
+    std::unique_ptr<Filter>& decoder = decoders_[charset];
+    if (!decoder) decoder = make_decoder(rules_for(rules_, charset));
+    return *decoder;
+  }
+
+  /// Most lines of a log have nothing to decode, and need not be held.
+  void copy_plain_lines(std::string_view& in, std::span<char>& out) {
+    const std::string_view window = in.substr(0, std::min(out.size(), longest_line));
+    const std::size_t size = window.substr(0, triggers_.find(window)).rfind('\n') + 1;
+    out = out.subspan(in.copy(out.data(), size));
+    in.remove_prefix(size);
+    offset_ += size;
   }
 
   /// Takes input up to the end of the value, and once that is whole, chooses its decoder.
@@ -118,7 +134,7 @@ class AutoDecoder final : public Filter {
     if (ends_line) in = in.substr(0, line_feed + 1);
     value_ += in;
     if (ends_line || (last && !value_.empty())) {
-      decoder_ = decoder_for(choose()).get();
+      decoder_ = &decoder_for(choose());
       decoder_->reset();
       unread_ = value_;
     }
@@ -134,18 +150,16 @@ class AutoDecoder final : public Filter {
     decoder_ = nullptr;
   }
 
-  Guess choose() {
+  const Charset* choose() {
     const std::string_view bytes = bytes_in_question();
-    if (std::ranges::all_of(bytes, ascii::is_ascii)) return Guess::utf8;
-    const std::optional<Guess> hint = hint_in(value_);
-    if (hint && guesser_.is_valid(*hint, bytes)) return *hint;
-    return guesser_.guess(bytes);
+    if (beyond_ascii_.find(bytes) == bytes.size()) return &charset::utf8();
+    return guesser_.guess(bytes, hint_in(value_));
   }
 
   /// The value as bytes, less the literal text that no charset will be applied to.
   std::string_view bytes_in_question() {
     std::string_view source = value_;
-    if (literals_are_utf8_) {
+    if (rules_.literals_are_utf8) {
       escapes_only_ = value_;
       std::ranges::replace_if(escapes_only_, std::not_fn(ascii::is_ascii), ' ');
       source = escapes_only_;
@@ -155,9 +169,12 @@ class AutoDecoder final : public Filter {
     return {bytes_.data(), to_bytes_->step(source, bytes_, true).produced};
   }
 
+  DecodeRules rules_;
   bool whole_values_;
-  bool literals_are_utf8_;
-  std::array<std::unique_ptr<Filter>, 4> decoders_;
+  std::map<const Charset*, std::unique_ptr<Filter>> decoders_;
+  simd::ByteFinder triggers_{traits().triggers};
+  /// Without these bytes, a value reads the same in every charset that could be chosen.
+  simd::ByteFinder beyond_ascii_{ascii::non_ascii | ByteSet("\x1B")};
   std::unique_ptr<Filter> to_bytes_ = make_decoder({});
   charset::Guesser guesser_;
 
