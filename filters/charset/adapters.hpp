@@ -2,6 +2,7 @@
 // that is callable as `Encoder::write` is. These make a Decoder and an Encoder of them.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <memory>
@@ -62,19 +63,21 @@ inline Progress copy_ascii(std::string_view bytes, char* out) {
 }
 
 /// For the charsets in which ASCII is itself: the kernel, and `convert_one` for what that leaves.
-template <class ConvertOne>
-Progress convert_by_kernel(const TableKernel& kernel, std::string_view bytes, char* out,
+template <class Table, class ConvertOne>
+Progress convert_by_kernel(const TableKernel<Table>& kernel, std::string_view bytes, char* out,
                            ConvertOne convert_one) {
-  // What a table lacks tends to come in runs, so the kernel waits this many bytes after one.
-  constexpr std::size_t stretch = 16;
+  // A kernel may stop this many bytes before the character that it does not know.
+  constexpr std::size_t stretch = 64;
   const auto convert_next = [&](std::string_view rest, char* to) {
     return ascii::is_ascii(rest.front()) ? copy_ascii(rest, to) : convert_one(rest, to);
   };
   Progress total;
   while (total.consumed < bytes.size()) {
-    total += kernel.run(bytes.substr(total.consumed), out + total.produced);
+    const Progress fast = kernel.run(bytes.substr(total.consumed), out + total.produced);
+    total += fast;
+    if (fast.consumed != 0) continue;
     const std::string_view rest = bytes.substr(total.consumed);
-    const std::size_t leave = rest.size() > TableKernel::margin ? rest.size() - stretch : 0;
+    const std::size_t leave = rest.size() - std::min(rest.size(), stretch);
     total += convert_each(rest, out + total.produced, convert_next, leave);
     if (bytes.size() - total.consumed > leave) break;
   }
@@ -93,32 +96,34 @@ Decoder plain_decoder() {
   return {Read, convert, {}};
 }
 
-/// One that takes from `Read` only what `kernel` leaves.
-template <Decoder::Read Read>
-Decoder table_decoder(const CodeTables& tables, const TableKernel& kernel) {
+/// One that takes from `Read` only what a kernel leaves. `Kernel` is that member of the context.
+template <Decoder::Read Read, auto Kernel, class Table>
+Decoder table_decoder(const Table& table) {
   constexpr auto convert = [](Decoder::Context& context, std::string_view bytes,
                               char* out) __attribute__((flatten)) {
-    return convert_by_kernel(context.kernel, bytes, out, [&](std::string_view rest, char* to) {
+    return convert_by_kernel(context.*Kernel, bytes, out, [&](std::string_view rest, char* to) {
       return decode_one<Read>(context, rest, to);
     });
   };
-  return {Read, convert, {.tables = &tables, .kernel = kernel}};
+  Decoder::Context context;
+  context.*Kernel = TableKernel<Table>(table);
+  return {Read, convert, context};
 }
 
-/// ASCII, or the code that `tables` have for `c`, or nothing.
-inline ShortText write_code(const CodeTables& tables, char32_t c) {
-  return c < 0x80 ? ShortText::of_word(c, 1) : bytes_of(tables.codes[c]);
+/// ASCII, or the code in `codes` for `c`, or nothing.
+inline ShortText write_code(const CodeTable& codes, char32_t c) {
+  return c < 0x80 ? ShortText::of_word(c, 1) : bytes_of(codes[c]);
 }
 
-/// `WriteOther` is the writer for the characters that the tables lack.
+/// `WriteOther` is the writer for the characters that the table lacks.
 template <class WriteOther>
 class TableEncoder final : public Encoder {
  public:
-  TableEncoder(const CodeTables& tables, WriteOther write_other)
-      : tables_(tables), kernel_(TableKernel::encoding(tables)), write_other_(write_other) {}
+  TableEncoder(const CodeTable& codes, WriteOther write_other)
+      : kernel_(codes), write_other_(write_other) {}
 
   ShortText write(char32_t code_point) override {
-    const ShortText bytes = write_code(tables_, code_point);
+    const ShortText bytes = write_code(kernel_.table(), code_point);
     return bytes.empty() ? write_other_(code_point) : bytes;
   }
 
@@ -129,14 +134,13 @@ class TableEncoder final : public Encoder {
   }
 
  private:
-  const CodeTables& tables_;
-  TableKernel kernel_;
+  TableKernel<CodeTable> kernel_;
   WriteOther write_other_;
 };
 
 template <class WriteOther>
-std::unique_ptr<Encoder> table_encoder(const CodeTables& tables, WriteOther write_other) {
-  return std::make_unique<TableEncoder<WriteOther>>(tables, write_other);
+std::unique_ptr<Encoder> table_encoder(const CodeTable& codes, WriteOther write_other) {
+  return std::make_unique<TableEncoder<WriteOther>>(codes, write_other);
 }
 
 /// `Encoder::convert` for an encoder that has no kernel.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string_view>
 
 #include "filters/charset/coder.hpp"
@@ -14,7 +13,6 @@ class CharacterStream {
  public:
   explicit CharacterStream(const Charset& charset, Dialect dialect = Dialect::whatwg)
       : decoder_(charset, dialect) {}
-  explicit CharacterStream(std::unique_ptr<Decoder> decoder) : decoder_(*decoder) {}
 
   /// Calls `take(character, its_bytes)` for each character that `byte` decides.
   template <class Take>

@@ -7,6 +7,7 @@
 #define ESCPIPE_CHARSET_CHARACTERS_INL
 #endif
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -15,6 +16,9 @@
 
 #include "engine/simd/bytes-inl.hpp"
 #include "filters/charset/utf8.hpp"
+
+/// For the lambdas given to this file's loops, which g++ would otherwise call for each character.
+#define ESCPIPE_INLINED HWY_ATTR __attribute__((always_inline))
 
 #if ESCPIPE_IS_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -50,10 +54,11 @@ HWY_INLINE Progress rewrite_characters(std::string_view in, char* const out, con
       to += gap;
       if (HWY_UNLIKELY(!rewrite(from, to))) return Progress::between(in.data(), from, out, to, 0);
     }
-    copy<span_size>(from, to);
-    const char* const next = std::max(from, span + span_size);
-    to += next - from;
-    from = next;
+    // The last character may end beyond the span.
+    const char* const last_gap = std::min(from, span + span_size);
+    copy<span_size>(last_gap, to);
+    to += span + span_size - last_gap;
+    from = std::max(from, span + span_size);
   }
   return Progress::between(in.data(), from, out, to, 0);
 }
@@ -73,17 +78,25 @@ HWY_INLINE std::uint64_t utf8_start_bits(const char* span) {
   return high & ~(leads_from(0xC0) << 1 | leads_from(0xE0) << 2 | leads_from(0xF0) << 3);
 }
 
-/// `read_utf8` where four bytes can be read, with short cuts for the two common lengths.
-HWY_INLINE Character read_padded_utf8(const char* from) {
+/// Moves `from` past the non-ASCII character there, if that is valid and `take(code_point)` is
+/// true. Reads four bytes. The two common lengths have short cuts, in which the step is a constant.
+template <class Take>
+HWY_INLINE bool with_utf8_character(const char*& from, const Take& take) {
+  const auto advance = [&](char32_t code_point, std::size_t length) ESCPIPE_INLINED {
+    const bool taken = take(code_point);
+    if (taken) from += length;
+    return taken;
+  };
   std::uint32_t word = 0;
   std::memcpy(&word, from, sizeof word);
-  if ((word & 0xC0C0F0) == 0x8080E0) {
+  if (HWY_LIKELY((word & 0xC0C0F0) == 0x8080E0)) {
     const char32_t c = (word & 0x0F) << 12 | (word >> 2 & 0xFC0) | (word >> 16 & 0x3F);
-    if (HWY_LIKELY(c >= 0x800 && !is_surrogate(c))) return Character::of(c, 3);
+    if (HWY_LIKELY(c >= 0x800 && !is_surrogate(c))) return advance(c, 3);
   } else if ((word & 0xC0E0) == 0x80C0 && (word & 0xFF) >= 0xC2) {
-    return Character::of((word & 0x1F) << 6 | (word >> 8 & 0x3F), 2);
+    return advance((word & 0x1F) << 6 | (word >> 8 & 0x3F), 2);
   }
-  return read_utf8({from, sizeof word}, false);
+  const Character character = read_utf8({from, sizeof word}, false);
+  return character.kind == Character::valid && advance(character.code_point, character.length);
 }
 
 }  // namespace escpipe::charset::HWY_NAMESPACE

@@ -87,13 +87,13 @@ Decoder big5_decoder() { return pair_decoder<read_big5>(tables::big5); }
 
 // https://encoding.spec.whatwg.org/#gb18030-encoder, for both.
 std::unique_ptr<Encoder> make_gbk_encoder() {
-  return table_encoder(tables::gbk, [](char32_t c) {
+  return table_encoder(tables::gbk.codes, [](char32_t c) {
     return c == U'€' ? bytes_of(0x80) : write_former_private_use(c);
   });
 }
 
 std::unique_ptr<Encoder> make_gb18030_encoder() {
-  return table_encoder(tables::gbk, [](char32_t c) {
+  return table_encoder(tables::gbk.codes, [](char32_t c) {
     if (c == U'€') return bytes_of(0xA2E3);
     if (c == 0xE5E5) return ShortText{};  // its code, A3A0, is read as U+3000
     const ShortText pair = write_former_private_use(c);

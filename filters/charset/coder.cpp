@@ -8,28 +8,28 @@
 namespace escpipe::charset {
 namespace {
 
-const CodeTables& single_byte_tables(const Charset& charset) {
-  const auto is_named = [&](const tables::SingleByte& row) {
+const SingleByteTables& single_byte_tables(const Charset& charset) {
+  const auto is_named = [&](const SingleByteTables& row) {
     return ascii::equal_ignoring_case(row.name, charset.name);
   };
-  return std::ranges::find_if(tables::single_byte, is_named)->tables;
+  return *std::ranges::find_if(tables::single_byte, is_named);
 }
 
 /// https://encoding.spec.whatwg.org/#single-byte-decoder
 Character read_single_byte(Decoder::Context& context, std::string_view bytes, bool /*last*/) {
   const unsigned byte = byte_at(bytes, 0);
   if (byte < 0x80) return Character::of(byte, 1);
-  const char32_t found = context.tables->characters[byte];
+  const char32_t found = context.bytes.table().upper_half[byte - 0x80];
   return found != 0 ? Character::of(found, 1) : Character::error(1);
 }
 
-Decoder single_byte_decoder(const CodeTables& tables) {
-  return table_decoder<read_single_byte>(tables, TableKernel::decoding_bytes(tables));
+Decoder single_byte_decoder(const SingleByteTables& tables) {
+  return table_decoder<read_single_byte, &Decoder::Context::bytes>(tables.characters);
 }
 
 /// For the charsets whose tables say everything.
-std::unique_ptr<Encoder> make_plain_encoder(const CodeTables& tables) {
-  return table_encoder(tables, [](char32_t /*code_point*/) { return ShortText{}; });
+std::unique_ptr<Encoder> make_plain_encoder(const CodeTable& codes) {
+  return table_encoder(codes, [](char32_t /*code_point*/) { return ShortText{}; });
 }
 
 Decoder decoder_for(const Charset& charset, Dialect dialect) {
@@ -54,10 +54,6 @@ Decoder decoder_for(const Charset& charset, Dialect dialect) {
 Decoder::Decoder(const Charset& charset, Dialect dialect)
     : Decoder(decoder_for(charset, dialect)) {}
 
-std::unique_ptr<Decoder> make_decoder(const Charset& charset, Dialect dialect) {
-  return std::make_unique<Decoder>(charset, dialect);
-}
-
 std::unique_ptr<Encoder> make_encoder(const Charset& charset, Dialect dialect) {
   using enum Charset::Kind;
   switch (charset.kind) {
@@ -69,9 +65,9 @@ std::unique_ptr<Encoder> make_encoder(const Charset& charset, Dialect dialect) {
     case iso_2022_jp: return make_iso_2022_jp_encoder(dialect);
     case gbk: return make_gbk_encoder();
     case gb18030: return make_gb18030_encoder();
-    case big5: return make_plain_encoder(tables::big5);
-    case euc_kr: return make_plain_encoder(tables::euc_kr);
-    default: return make_plain_encoder(single_byte_tables(charset));
+    case big5: return make_plain_encoder(tables::big5.codes);
+    case euc_kr: return make_plain_encoder(tables::euc_kr.codes);
+    default: return make_plain_encoder(single_byte_tables(charset).codes);
   }
 }
 

@@ -30,8 +30,8 @@ class Decoder {
 
   /// All that the functions of any charset need besides the bytes.
   struct Context {
-    const CodeTables* tables = nullptr;
-    TableKernel kernel;
+    TableKernel<PairTable> pairs;
+    TableKernel<ByteTable> bytes;
     Utf8Validator validator;
     Shifts shifts;
   };
@@ -84,7 +84,6 @@ class Encoder {
   virtual ShortText unshift() { return {}; }
 };
 
-std::unique_ptr<Decoder> make_decoder(const Charset& charset, Dialect dialect = Dialect::whatwg);
 std::unique_ptr<Encoder> make_encoder(const Charset& charset, Dialect dialect = Dialect::whatwg);
 
 }  // namespace escpipe::charset

@@ -47,8 +47,9 @@ inline Character bad_sequence(std::string_view bytes, std::size_t length) {
 }
 
 /// Reads a sequence of `length` bytes, whose last two are a code of `characters`.
-inline Character read_pair(const CodeTable& characters, std::string_view bytes, bool last,
-                           std::size_t length = 2) {
+template <class Table>
+Character read_pair(const Table& characters, std::string_view bytes, bool last,
+                    std::size_t length = 2) {
   if (bytes.size() < length) return Character::cut_off(bytes.size(), last);
   const char32_t found = characters[pair_at(&bytes[length - 2])];
   return found != 0 ? Character::of(found, length) : bad_sequence(bytes, length);
@@ -59,12 +60,12 @@ inline Character read_double_byte(Decoder::Context& context, std::string_view by
   const unsigned lead = byte_at(bytes, 0);
   if (lead < 0x80) return Character::of(lead, 1);
   if (!within(lead, 0x81, 0xFE)) return Character::error(1);
-  return read_pair(context.tables->characters, bytes, last);
+  return read_pair(context.pairs.table(), bytes, last);
 }
 
 template <Decoder::Read Read>
-Decoder pair_decoder(const CodeTables& tables) {
-  return table_decoder<Read>(tables, TableKernel::decoding_pairs(tables));
+Decoder pair_decoder(const DoubleByteTables& tables) {
+  return table_decoder<Read, &Decoder::Context::pairs>(tables.characters);
 }
 
 }  // namespace escpipe::charset

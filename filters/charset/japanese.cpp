@@ -10,7 +10,7 @@ constexpr char32_t dotnet_fd = 0xF8F1;
 constexpr char32_t dotnet_ff = 0xF8F3;
 
 struct ShiftJis {
-  static constexpr const CodeTables& tables = tables::shift_jis;
+  static constexpr const DoubleByteTables& tables = tables::shift_jis;
 
   static bool is_lead(unsigned byte) {
     return within(byte, 0x81, 0x9F) || within(byte, 0xE0, 0xFC);
@@ -39,7 +39,7 @@ struct ShiftJis {
 };
 
 struct EucJp {
-  static constexpr const CodeTables& tables = tables::euc_jp;
+  static constexpr const DoubleByteTables& tables = tables::euc_jp;
 
   /// Of a pair. 8F leads three bytes, and .NET does not know it.
   static bool is_lead(unsigned byte) { return byte == 0x8E || within(byte, 0xA1, 0xFE); }
@@ -101,8 +101,8 @@ Decoder japanese_decoder(Dialect dialect) {
 
 template <class Standard>
 std::unique_ptr<Encoder> make_japanese_encoder(Dialect dialect) {
-  return table_encoder(Standard::tables, [dialect](char32_t c) {
-    const ShortText bytes = write_code(Standard::tables, substitute(c, dialect));
+  return table_encoder(Standard::tables.codes, [dialect](char32_t c) {
+    const ShortText bytes = write_code(Standard::tables.codes, substitute(c, dialect));
     return bytes.empty() ? Standard::write_extra(c, dialect) : bytes;
   });
 }

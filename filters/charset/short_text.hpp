@@ -79,15 +79,26 @@ class FixedString {
   std::array<char, Capacity> bytes_{};
 };
 
-/// The digits of `number`; hex ones in upper case.
-inline ShortText digits_of(std::uint32_t number, std::uint32_t base) {
+/// Entry n is the two digits of n, the first in the low byte.
+template <std::uint32_t Base>
+inline constexpr auto digit_pairs = [] {
+  constexpr std::string_view digits = "0123456789ABCDEF";
+  std::array<std::uint16_t, std::size_t{Base} * Base> pairs{};
+  for (std::size_t n = 0; n < pairs.size(); ++n)
+    pairs[n] = digits[n / Base] | digits[n % Base] << 8;
+  return pairs;
+}();
+
+/// The digits of `number`, which has at most seven. `base` is 10, or 16 for upper-case hex.
+[[gnu::always_inline]] inline ShortText digits_of(std::uint32_t number, std::uint32_t base) {
   std::uint64_t word = 0;
-  std::uint64_t size = 0;
-  do {
-    word = word << 8 | static_cast<std::uint8_t>("0123456789ABCDEF"[number % base]);
-    ++size;
-  } while ((number /= base) != 0);
-  return ShortText::of_word(word, size);
+  for (int pair = 0; pair < 4; ++pair, number /= base * base) {
+    word =
+        word << 16 | (base == 16 ? digit_pairs<16>[number % 256] : digit_pairs<10>[number % 100]);
+  }
+  // The last digit is never a leading zero.
+  const int zeros = std::countr_zero((word ^ 0x3030303030303030) | std::uint64_t{1} << 56) / 8;
+  return ShortText::of_word(word >> 8 * zeros, 8 - zeros);
 }
 
 }  // namespace escpipe

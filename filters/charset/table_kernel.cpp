@@ -12,56 +12,44 @@
 HWY_BEFORE_NAMESPACE();
 namespace escpipe::charset::HWY_NAMESPACE {
 
-/// Writes what a table gave, unless that was nothing.
-HWY_INLINE bool write_utf8(char16_t c, char*& to) {
-  if (HWY_LIKELY(c >= 0x800)) {
-    to = to_utf8(c).store(to);
-    return true;
-  }
-  if (c < 0x80) return false;
-  to = to_utf8(c).store(to);
-  return true;
-}
-
-/// Every other byte of each run of non-ASCII bytes, from its first. The byte before a run is ASCII
-/// or a trail byte, so a run always begins with a lead.
-HWY_INLINE std::uint64_t lead_bits(const char* span) {
-  constexpr std::uint64_t even = 0x5555555555555555;
-  const std::uint64_t high = non_ascii_bits(span);
-  const std::uint64_t run_starts = high & ~(high << 1);
-  // Adding its first bit to a run clears the run.
-  const std::uint64_t runs_from_odd = high & (high + (run_starts & even));
-  return high & (even ^ runs_from_odd);
-}
-
-Progress decode_bytes(CodeTable characters, std::string_view in, char* out) {
-  const auto find = [](const char* span) HWY_ATTR { return non_ascii_bits(span); };
-  return rewrite_characters(in, out, find, [&](const char*& from, char*& to) HWY_ATTR {
-    if (!write_utf8(characters[static_cast<std::uint8_t>(*from)], to)) return false;
-    ++from;
+/// Takes eight bytes together if any is not ASCII, and looks all up before it writes one.
+Progress decode_bytes(const ByteTable& table, std::string_view in, char* out) {
+  const auto find = [](const char* span) HWY_ATTR {
+    std::uint64_t high = non_ascii_bits(span);
+    for (const int shift : {4, 2, 1}) high |= high >> shift;
+    return high & 0x0101010101010101;
+  };
+  return rewrite_characters(in, out, find, [&](const char*& from, char*& to) ESCPIPE_INLINED {
+    std::array<std::uint32_t, 8> words;
+    std::uint32_t all = 0;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      all |= words[i] = table.utf8[static_cast<std::uint8_t>(from[i])];
+    }
+    if ((all & ByteTable::invalid) != 0) return false;
+    for (const std::uint32_t word : words) {
+      std::memcpy(to, &word, sizeof word);
+      to += word >> 24;
+    }
+    from += words.size();
     return true;
   });
 }
 
-Progress decode_pairs(CodeTable characters, std::string_view in, char* out) {
-  const auto find = [](const char* span) HWY_ATTR { return lead_bits(span); };
-  return rewrite_characters(in, out, find, [&](const char*& from, char*& to) HWY_ATTR {
-    if (!write_utf8(characters[pair_at(from)], to)) return false;
-    from += 2;
-    return true;
-  });
-}
-
-Progress encode(CodeTable codes, std::string_view in, char* out) {
+Progress encode(const CodeTable& table, std::string_view in, char* out) {
   const auto find = [](const char* span) HWY_ATTR { return utf8_start_bits(span); };
-  return rewrite_characters(in, out, find, [&](const char*& from, char*& to) HWY_ATTR {
-    const Character character = read_padded_utf8(from);
-    const char16_t code = character.kind == Character::valid ? codes[character.code_point] : 0;
-    if (code == 0) return false;
-    to = bytes_of(code).store(to);
-    from += character.length;
-    return true;
-  });
+  return rewrite_characters(in, out, find,
+                            [codes = table](const char*& from, char*& to) ESCPIPE_INLINED {
+                              return with_utf8_character(from, [&](char32_t c) ESCPIPE_INLINED {
+                                const char16_t code = codes[c];
+                                if (HWY_LIKELY(code > 0xFF)) {
+                                  *to++ = static_cast<char>(code >> 8);
+                                } else if (code == 0) {
+                                  return false;
+                                }
+                                *to++ = static_cast<char>(code);
+                                return true;
+                              });
+                            });
 }
 
 }  // namespace escpipe::charset::HWY_NAMESPACE
@@ -71,17 +59,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace escpipe::charset {
 
-TableKernel TableKernel::decoding_bytes(const CodeTables& tables) {
-  return {ESCPIPE_CHOOSE_KERNEL(Function, decode_bytes), tables.characters};
-}
+template <>
+TableKernel<ByteTable>::TableKernel(const ByteTable& table)
+    : table_(&table), function_(ESCPIPE_CHOOSE_KERNEL(Function, decode_bytes)) {}
 
-TableKernel TableKernel::decoding_pairs(const CodeTables& tables) {
-  return {ESCPIPE_CHOOSE_KERNEL(Function, decode_pairs), tables.characters};
-}
-
-TableKernel TableKernel::encoding(const CodeTables& tables) {
-  return {ESCPIPE_CHOOSE_KERNEL(Function, encode), tables.codes};
-}
+template <>
+TableKernel<CodeTable>::TableKernel(const CodeTable& table)
+    : table_(&table), function_(ESCPIPE_CHOOSE_KERNEL(Function, encode)) {}
 
 }  // namespace escpipe::charset
 #endif

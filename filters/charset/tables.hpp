@@ -1,22 +1,62 @@
 // The Encoding Standard's indexes, as tools/dev/generators/charsets.py lays them out.
-// A "code" is one byte, or a lead byte times 256 plus a trail byte. No table holds ASCII.
+// A "code" is one byte, or a lead byte times 256 plus a trail byte.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
 
 #include "filters/charset/paged_table.hpp"
 #include "filters/charset/short_text.hpp"
+#include "filters/charset/utf8.hpp"
 
 namespace escpipe::charset {
 
 using CodeTable = PagedTable<char16_t>;
 
-struct CodeTables {
-  /// From a code to its character. A charset that has pairs lists only those.
-  CodeTable characters;
+/// The character of each pair whose lead is not ASCII, or zero. It is not paged, so that vectors
+/// can work out where a pair is.
+struct PairTable {
+  /// A row has a cell for each trail byte above this, and first a blank one for all the others.
+  static constexpr std::uint32_t no_trail = 0x3F;
+  static constexpr std::uint32_t row_size = 0x100 - no_trail;
+
+  const char16_t* cells;
+
+  constexpr char16_t operator[](std::uint32_t pair) const {
+    return cells[(pair >> 8 & 0x7F) * row_size + std::max(pair & 0xFF, no_trail) - no_trail];
+  }
+};
+
+/// The character of each byte of a single-byte charset.
+struct ByteTable {
+  /// In `utf8`, for a byte that has none.
+  static constexpr std::uint32_t invalid = 0x80000000;
+
+  /// From byte 80 on; zero for none.
+  const char16_t* upper_half;
+  /// The character's UTF-8, and in the top byte its size.
+  std::array<std::uint32_t, 0x100> utf8{};
+
+  constexpr explicit ByteTable(const char16_t* characters) : upper_half(characters) {
+    for (std::uint32_t byte = 0; byte < utf8.size(); ++byte) {
+      const ShortText text = to_utf8(byte < 0x80 ? byte : upper_half[byte - 0x80]);
+      utf8[byte] = text[0] | text[1] << 8 | text[2] << 16 | text.size() << 24;
+      if (byte != 0 && text[0] == 0) utf8[byte] = invalid;
+    }
+  }
+};
+
+struct DoubleByteTables {
+  PairTable characters;
   /// From a character to the code that the standard's encoder writes.
+  CodeTable codes;
+};
+
+struct SingleByteTables {
+  std::string_view name;
+  ByteTable characters;
   CodeTable codes;
 };
 
@@ -36,15 +76,15 @@ constexpr bool is_half_width(char32_t c) { return c >= first_half_width && c <= 
 
 namespace tables {
 
-extern const CodeTables shift_jis;
-extern const CodeTables euc_jp;
+extern const DoubleByteTables shift_jis;
+extern const DoubleByteTables euc_jp;
 /// By the two bytes that follow 8F in EUC-JP.
 extern const CodeTable jis0212;
 /// What ISO-2022-JP writes for each half-width katakana, from `first_half_width` on.
 extern const std::u16string_view full_width_katakana;
 
 /// The two-byte part of gb18030. `codes` lacks the euro sign, which GBK writes otherwise.
-extern const CodeTables gbk;
+extern const DoubleByteTables gbk;
 
 /// The start of a run of four-byte sequences that stand for consecutive characters.
 struct Gb18030Range {
@@ -53,17 +93,13 @@ struct Gb18030Range {
 };
 extern const std::array<Gb18030Range, 207> gb18030_ranges;
 
-extern const CodeTables big5;
+extern const DoubleByteTables big5;
 /// The pairs whose characters are too large for `big5.characters`, less U+20000.
 extern const CodeTable big5_plane_2;
 
-extern const CodeTables euc_kr;
+extern const DoubleByteTables euc_kr;
 
-struct SingleByte {
-  std::string_view name;
-  CodeTables tables;
-};
-extern const std::array<SingleByte, 29> single_byte;
+extern const std::array<SingleByteTables, 29> single_byte;
 
 }  // namespace tables
 }  // namespace escpipe::charset

@@ -5,19 +5,19 @@
 
 #include "engine/core/ascii.hpp"
 #include "engine/simd/targets.hpp"
-#include "filters/charset/utf8.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/html/encode_kernel.cpp"
 #include <hwy/foreach_target.h>
 
 #include "engine/simd/bytes-inl.hpp"
+#include "filters/charset/characters-inl.hpp"
 
 #if ESCPIPE_IS_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
 namespace escpipe::html::HWY_NAMESPACE {
 
-using namespace simd::HWY_NAMESPACE;
+using namespace charset::HWY_NAMESPACE;
 
 constexpr std::size_t span_of_copy = 64;
 
@@ -84,40 +84,46 @@ Progress encode_bytes(const Escaper& escaper, std::string_view in, char* const o
 }
 
 /// For the others. Leaves invalid UTF-8 to the machine.
-Progress encode_characters(const Escaper& escaper, std::string_view in, char* const out) {
+template <class Find>
+HWY_INLINE Progress encode_characters(const Escaper& escaper, std::string_view in, char* out,
+                                      const Find& find) {
+  std::size_t escapes = 0;
+  const auto rewrite = [&](const char*& from, char*& to) ESCPIPE_INLINED {
+    if (const ShortText replacement = escaper.replacement(*from); !replacement.empty()) {
+      escapes += replacement.size() > 1;
+      to = replacement.store(to);
+      ++from;
+      return true;
+    }
+    return with_utf8_character(from, [&](char32_t c) ESCPIPE_INLINED {
+      char* const written = escaper.write_reference(c, to);
+      escapes += written != to;
+      to = written != to ? written : charset::to_utf8(c).store(to);
+      return true;
+    });
+  };
+  const Progress progress = rewrite_characters(in, out, find, rewrite);
+  return {progress.consumed, progress.produced, escapes};
+}
+
+Progress encode_all_scripts(const Escaper& escaper, std::string_view in, char* out) {
+  const Bytes markup = load_table(escaper.ascii_triggers().entries.data());
+  const auto is_markup = [&](Bytes bytes) HWY_ATTR { return hn::Not(is_outside(bytes, markup)); };
+  return encode_characters(escaper, in, out, [&](const char* span) HWY_ATTR {
+    return bits_where<span_size>(span, is_markup) | utf8_start_bits(span);
+  });
+}
+
+/// For rules that escape no non-ASCII character but some of Latin-1 and those above U+FFFF.
+Progress encode_few_scripts(const Escaper& escaper, std::string_view in, char* out) {
   const Bytes markup = load_table(escaper.ascii_triggers().entries.data());
   const auto is_trigger = [&](Bytes bytes) HWY_ATTR {
-    return hn::Or(hn::Not(is_outside(bytes, markup)), is_non_ascii(bytes));
+    const ByteMask leads = hn::Or(is_between(bytes, 0xC2, 0xC3), is_between(bytes, 0xF0, 0xF4));
+    return hn::Or(hn::Not(is_outside(bytes, markup)), leads);
   };
-
-  const char* from = in.data();
-  const char* const end = from + in.size();
-  char* to = out;
-  std::size_t escapes = 0;
-  while (from < end) {
-    const char* const block = from;
-    for (const std::uint16_t position : TriggerList(block, end, is_trigger)) {
-      if (block + position < from) continue;  // within the last character
-      copy<span_of_copy>(from, to);
-      to += block + position - from;
-      from = block + position;
-      if (const ShortText replacement = escaper.replacement(*from); !replacement.empty()) {
-        escapes += replacement.size() > 1;
-        to = replacement.store(to);
-        ++from;
-        continue;
-      }
-
-      const auto character = charset::read_utf8({from, charset::Character::max_length}, false);
-      if (character.kind != charset::Character::valid)
-        return Progress::between(in.data(), from, out, to, escapes);
-      char* const written = escaper.write_reference(character.code_point, to);
-      escapes += written != to;
-      to = written != to ? written : std::copy_n(from, character.length, to);
-      from += character.length;
-    }
-  }
-  return Progress::between(in.data(), from, out, to, escapes);
+  return encode_characters(escaper, in, out, [&](const char* span) HWY_ATTR {
+    return bits_where<span_size>(span, is_trigger);
+  });
 }
 
 }  // namespace escpipe::html::HWY_NAMESPACE
@@ -128,9 +134,10 @@ HWY_AFTER_NAMESPACE();
 namespace escpipe::html {
 
 EncodeKernel choose_encode_kernel(const Escaper& escaper) {
-  return (escaper.triggers() - ascii::all).empty()
-             ? ESCPIPE_CHOOSE_KERNEL(EncodeKernel, encode_bytes)
-             : ESCPIPE_CHOOSE_KERNEL(EncodeKernel, encode_characters);
+  if ((escaper.triggers() - ascii::all).empty())
+    return ESCPIPE_CHOOSE_KERNEL(EncodeKernel, encode_bytes);
+  return escaper.escapes_all_scripts() ? ESCPIPE_CHOOSE_KERNEL(EncodeKernel, encode_all_scripts)
+                                       : ESCPIPE_CHOOSE_KERNEL(EncodeKernel, encode_few_scripts);
 }
 
 }  // namespace escpipe::html

@@ -57,6 +57,8 @@ std::span<const Entity> narrow(std::span<const Entity> candidates, std::size_t i
 }
 
 const Entity* entity_for(char32_t code_point) {
+  // No character of Chinese, Japanese or Korean has a name.
+  if (code_point >= 0x2E80 && code_point < 0xFB00) return nullptr;
   static const auto spellings = sorted_spellings();
   const auto found = std::ranges::lower_bound(spellings, code_point, {}, &Spelling::code_point);
   return found != spellings.end() && found->code_point == code_point ? found->entity : nullptr;

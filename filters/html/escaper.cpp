@@ -1,10 +1,8 @@
 #include "filters/html/escaper.hpp"
 
-#include <algorithm>
 #include <string_view>
 
 #include "engine/core/ascii.hpp"
-#include "filters/html/reference_rules.hpp"
 
 namespace escpipe::html {
 namespace {
@@ -30,12 +28,6 @@ ByteSet leads_for(const EncodeRules& rules) {
   }
 }
 
-char* write(std::string_view text, char* out) { return std::ranges::copy(text, out).out; }
-
-char* write_number(char32_t number, std::uint32_t base, char* out) {
-  return write(";", digits_of(number, base).store(write(base == 16 ? "&#x" : "&#", out)));
-}
-
 }  // namespace
 
 Escaper::Escaper(const EncodeRules& rules)
@@ -44,20 +36,6 @@ Escaper::Escaper(const EncodeRules& rules)
     if (rules.markup.contains(byte)) replacements_[byte] = ShortText::of(reference_for(byte));
     if (!triggers_.contains(byte)) replacements_[byte] = ShortText::of_word(byte, 1);
   }
-}
-
-char* Escaper::write_reference(char32_t c, char* out) const {
-  if (c == 0xA0 && rules_.no_break_space) return write("&nbsp;", out);
-  if (rules_.non_ascii == NonAscii::literal) return out;
-  if (rules_.non_ascii == NonAscii::dotnet) {
-    return (c >= 0xA0 && c <= 0xFF) || c > 0xFFFF ? write_number(c, 10, out) : out;
-  }
-  // A reference to most C1 controls reads as a character of windows-1252.
-  if (character_for(c) != c) return out;
-  if (const Entity* entity = rules_.non_ascii == NonAscii::named ? entity_for(c) : nullptr) {
-    return write(entity->name(), write("&", out));
-  }
-  return write_number(c, rules_.non_ascii == NonAscii::decimal ? 10 : 16, out);
 }
 
 }  // namespace escpipe::html

@@ -76,9 +76,11 @@ def euc_kr(indexes: Indexes) -> Decoding:
 
 
 def both_ways(decoding: Decoding, encoding: dict[int, int]) -> Iterator[str]:
-    yield "{"
-    yield from paged_table(decoding, as_character)
-    yield ","
+    """The initialiser of DoubleByteTables."""
+    cells = (lead << 8 | trail for lead in range(0x80, 0x100) for trail in range(0x3F, 0x100))
+    yield "{{"
+    yield from literals((decoding.get(pair, 0) for pair in cells), as_character)
+    yield "},"
     yield from paged_table(encoding)
     yield "}"
 
@@ -88,10 +90,10 @@ def japanese_tables(indexes: Indexes) -> Iterator[str]:
     # Shift_JIS writes NEC's copies of IBM's rows as IBM's, and never writes private use.
     encoding = inverse(decoding, skipped=range(0xED00, 0xFA00))
     encoding |= {c: byte for byte, c in enumerate(HALF_WIDTH_KATAKANA, 0xA1)}
-    yield from definition("CodeTables shift_jis", both_ways(decoding, encoding))
+    yield from definition("DoubleByteTables shift_jis", both_ways(decoding, encoding))
 
     decoding = euc_jp(indexes) | dict(enumerate(HALF_WIDTH_KATAKANA, 0x8EA1))
-    yield from definition("CodeTables euc_jp", both_ways(decoding, inverse(decoding)))
+    yield from definition("DoubleByteTables euc_jp", both_ways(decoding, inverse(decoding)))
     jis0212 = euc_jp(indexes, "jis0212")
     yield from definition("CodeTable jis0212", paged_table(jis0212, as_character))
     katakana = literals(indexes["iso-2022-jp-katakana"], as_character)
@@ -102,7 +104,7 @@ def chinese_tables(indexes: Indexes) -> Iterator[str]:
     decoding = gbk(indexes)
     encoding = inverse(decoding)
     del encoding[ord("€")]  # GBK and gb18030 differ on it
-    yield from definition("CodeTables gbk", both_ways(decoding, encoding))
+    yield from definition("DoubleByteTables gbk", both_ways(decoding, encoding))
     ranges = (f"  {{{pointer}, 0x{c:X}}}," for pointer, c in indexes["gb18030-ranges"])
     yield from definition("std::array<Gb18030Range, 207> gb18030_ranges", ("{{", *ranges, "}}"))
 
@@ -113,13 +115,13 @@ def chinese_tables(indexes: Indexes) -> Iterator[str]:
     basic = {pair: c for pair, c in decoding.items() if c <= 0xFFFF}
     plane_2 = {pair: c - PLANE_2 for pair, c in decoding.items() if c > 0xFFFF}
     assert all(0 < offset <= 0xFFFF for offset in plane_2.values())
-    yield from definition("CodeTables big5", both_ways(basic, encoding))
+    yield from definition("DoubleByteTables big5", both_ways(basic, encoding))
     yield from definition("CodeTable big5_plane_2", paged_table(plane_2))
 
 
 def korean_tables(indexes: Indexes) -> Iterator[str]:
     decoding = euc_kr(indexes)
-    yield from definition("CodeTables euc_kr", both_ways(decoding, inverse(decoding)))
+    yield from definition("DoubleByteTables euc_kr", both_ways(decoding, inverse(decoding)))
 
 
 def single_byte_tables(indexes: Indexes) -> Iterator[str]:
@@ -129,8 +131,15 @@ def single_byte_tables(indexes: Indexes) -> Iterator[str]:
     rows = []
     for name, index in halves.items():
         decoding = {byte: c for byte, c in enumerate(index, 0x80) if c is not None}
-        rows += [f'{{"{name}",', *both_ways(decoding, inverse(decoding)), "},"]
-    yield from definition("std::array<SingleByte, 29> single_byte", ("{{", *rows, "}}"))
+        characters = literals((c or 0 for c in index), as_character)
+        rows += [
+            f'{{"{name}", ByteTable(',
+            *characters,
+            "),",
+            *paged_table(inverse(decoding)),
+            "},",
+        ]
+    yield from definition("std::array<SingleByteTables, 29> single_byte", ("{{", *rows, "}}"))
 
 
 def main() -> int:
