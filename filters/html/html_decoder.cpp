@@ -13,7 +13,7 @@
 #include "filters/html/dotnet_reference_machine.hpp"
 #include "filters/html/reference_machine.hpp"
 #include "filters/html/reference_match.hpp"
-#include "filters/page/markup.hpp"
+#include "filters/page/page_filters.hpp"
 
 namespace escpipe::html {
 namespace {
@@ -72,7 +72,10 @@ std::unique_ptr<Filter> make_dotnet_decoder(ReferenceRules rules) {
 
 FilterType::Passes make_html_decode(const Options& given, const Constraints& constraints) {
   const OptionReader options(given);
-  options.combines_only("markup", {"strict", "semicolon"});
+  options.combines_only("markup", {"strict", "semicolon", "charset", "fallback"});
+  if (!options.has("markup") && (options.has("charset") || options.has("fallback"))) {
+    throw UsageError("'charset' and 'fallback' need 'markup'");
+  }
   options.combines_only("dotnet", {"keep", "repeat"});
   const ReferenceRules rules{
       .attribute = options.has("attribute"),
@@ -83,7 +86,9 @@ FilterType::Passes make_html_decode(const Options& given, const Constraints& con
       .surrogates = options.has("surrogates"),
   };
 
-  if (options.has("markup")) return one_pass(make_markup_decoder(rules));
+  if (options.has("markup")) {
+    return one_pass(page::make_markup_decoder(page::source_of(given, constraints), rules));
+  }
 
   FilterType::Passes passes = conversion_to_utf8(constraints);
   for (std::size_t pass = 0; pass < options.passes(); ++pass) {
@@ -111,6 +116,8 @@ FilterType html_decode_type() {
               {"keep", "CHARS", "references to these ASCII characters stay"},
               {"surrogates", "", "join the references of a high and a low surrogate"},
               {"markup", "", "for whole pages: decode only what leaves the same DOM"},
+              page::charset_option(),
+              page::fallback_option(),
               {"strict", "", "a parse error in a reference is an error"},
               {"repeat", "N", "make N passes, 1 to 8"},
               {"dotnet", "", "do exactly as HttpUtility.HtmlDecode"},
