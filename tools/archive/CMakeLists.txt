@@ -1,9 +1,13 @@
-# Web archives: their framing, HTTP payloads and digests.
+# Web archives: their framing, HTTP payloads, digests, rewriting and extraction.
 
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
+find_package(fmt REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(escpipe_archive STATIC ${sources})
-target_link_libraries(escpipe_archive PUBLIC escpipe_records escpipe_parallel PRIVATE OpenSSL::Crypto)
+target_link_libraries(escpipe_archive PUBLIC escpipe_records escpipe_parallel
+                      PRIVATE Boost::url fmt::fmt OpenSSL::Crypto)
 escpipe_link_system_library(escpipe_archive brotlidec brotli/decode.h)
+escpipe_link_system_library(escpipe_archive uchardet uchardet/uchardet.h)
 escpipe_install_libraries(escpipe-jobs escpipe_archive)

@@ -9,10 +9,10 @@
 #include <string_view>
 
 #include "engine/io/compression.hpp"
-#include "tools/archive/head.hpp"
-#include "tools/archive/payload_codec.hpp"
+#include "tools/archive/header_block.hpp"
+#include "tools/archive/unreadable.hpp"
 
-namespace escpipe::payload {
+namespace escpipe::archive {
 
 /// In the order in which a reader undoes them.
 inline constexpr std::array<std::string_view, 2> coding_headers{"Transfer-Encoding",
@@ -20,14 +20,14 @@ inline constexpr std::array<std::string_view, 2> coding_headers{"Transfer-Encodi
 
 class CodingRemover {
  public:
-  /// Undoes the codings that `head` lists. `body` then views the result, until the next call.
+  /// Undoes the codings that `headers` list. `body` then views the result, until the next call.
   /// A body that claims to be chunked or gzip, and does not start so, is taken as it is.
-  std::optional<warc::Unreadable> remove(const warc::Head& head, std::string_view& body,
-                                         std::size_t limit);
+  std::optional<Unreadable> remove(const HeaderBlock& headers, std::string_view& body,
+                                   std::size_t limit);
 
  private:
-  std::optional<warc::Unreadable> remove_one(std::string_view coding, std::string_view& body,
-                                             std::size_t limit);
+  std::optional<Unreadable> remove_one(std::string_view coding, std::string_view& body,
+                                       std::size_t limit);
 
   std::unique_ptr<io::Decompressor> gzip_ = io::make_inflater(io::Wrapper::gzip);
   std::unique_ptr<io::Decompressor> zlib_ = io::make_inflater(io::Wrapper::zlib);
@@ -37,4 +37,4 @@ class CodingRemover {
   std::array<std::string, 2> buffers_;
 };
 
-}  // namespace escpipe::payload
+}  // namespace escpipe::archive

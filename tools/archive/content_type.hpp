@@ -1,18 +1,38 @@
-// The value of a Content-Type header (RFC 9110, section 8.3).
+// What Content-Type headers say, by https://fetch.spec.whatwg.org/#content-type-header.
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
 
-namespace escpipe::payload {
+#include "engine/records/splicer.hpp"
+#include "tools/archive/header_block.hpp"
 
-/// "text/html", of "Text/HTML; charset=utf-8".
-std::string media_type(std::string_view content_type);
+namespace escpipe::archive {
 
-/// The first charset label, without its quotes, as a part of `content_type`. It is looked for as in
-/// a meta element, which also finds the one in "text/html charset = x". An empty one does not
-/// count.
-std::optional<std::string_view> charset_label(std::string_view content_type);
+/// Views the headers that it is read from.
+class ContentType {
+ public:
+  ContentType() = default;
 
-}  // namespace escpipe::payload
+  /// Of several types, in one header or many, the last valid one counts.
+  explicit ContentType(const HeaderBlock& headers);
+
+  /// Such as "Text/HTML", in the case that it was written in. Empty if no type is valid.
+  std::string_view essence() const { return essence_; }
+  bool is(std::string_view essence) const { return ascii::equal_ignoring_case(essence_, essence); }
+
+  /// The charset parameter, without its quotes.
+  std::optional<std::string_view> label() const { return label_; }
+
+  /// Makes each charset parameter in `field`, one of those headers, say UTF-8. If `must_declare`,
+  /// and the type has no label, it gains one.
+  void relabel(const HeaderField& field, bool must_declare, records::Splicer& splicer) const;
+
+ private:
+  /// The type that counts, with its parameters.
+  std::string_view text_;
+  std::string_view essence_;
+  std::optional<std::string_view> label_;
+};
+
+}  // namespace escpipe::archive

@@ -12,10 +12,10 @@
 
 #include "engine/core/ascii.hpp"
 
-namespace escpipe::warc {
+namespace escpipe::archive {
 namespace {
 
-/// Those of RFC 4648. Where the digits fit several, the first is taken.
+/// The alphabets of RFC 4648. Where the digits fit several, the first is taken.
 constexpr std::array<std::string_view, 6> alphabets{
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567",
     "abcdefghijklmnopqrstuvwxyz234567",
@@ -76,6 +76,8 @@ void Digest::guess_alphabet() {
   }
 }
 
+std::string_view Digest::algorithm() const { return EVP_MD_get0_name(algorithm_.get()); }
+
 std::string Digest::identity() const {
   std::string values(digits_);
   if (!alphabet_.empty()) {
@@ -83,10 +85,10 @@ std::string Digest::identity() const {
     values = regroup(values, bits_per_digit(alphabet_), 8);
     values.resize(static_cast<std::size_t>(EVP_MD_get_size(algorithm_.get())));
   }
-  return EVP_MD_get0_name(algorithm_.get()) + (':' + values);
+  return std::string(algorithm()) + ':' + values;
 }
 
-std::string Digest::compute(std::initializer_list<std::string_view> parts) const {
+std::string Digest::compute(std::span<const std::string_view> parts) const {
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(),
                                                                         EVP_MD_CTX_free);
   bool good = context && EVP_DigestInit_ex(context.get(), algorithm_.get(), nullptr) == 1;
@@ -112,4 +114,10 @@ std::string Digest::spell(std::string_view raw) const {
   return std::string(label_) + digits;
 }
 
-}  // namespace escpipe::warc
+const std::string& DigestCache::raw(const Digest& like) {
+  std::string& raw = by_algorithm_[std::string(like.algorithm())];
+  if (raw.empty()) raw = like.compute(parts_);
+  return raw;
+}
+
+}  // namespace escpipe::archive

@@ -1,70 +1,56 @@
+// What is done to one record of an archive: to its text payload, or else to the chosen fields.
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string>
 #include <string_view>
-#include <unordered_map>
 
-#include <escpipe/pipeline.hpp>
-
-#include "engine/parallel/blocks.hpp"
-#include "tools/archive/archive.hpp"
+#include "engine/parallel/output.hpp"
+#include "engine/records/editor.hpp"
+#include "engine/records/format.hpp"
 #include "tools/archive/record.hpp"
+#include "tools/archive/revisits.hpp"
 
-namespace escpipe::warc {
-
-/// What revisit records must say of a payload that was changed.
-struct Replacement {
-  std::string raw_digest;
-  PayloadFacts facts;
-};
+namespace escpipe::archive {
 
 /// What has become of some records.
-struct Ledger {
-  Report report;
-  /// By the `Digest::identity` of the old payload.
-  std::unordered_map<std::string, Replacement> replacements;
-
-  /// Takes over from the ledger of the records that come next.
-  void add(Ledger& later);
+struct Progress {
+  records::Ledger ledger;
+  Replacements replacements;
 };
 
-/// Whether a record, of which the start is at hand, can be filtered only when it is whole.
-bool needs_whole_block(const Record& record, const Settings& settings, const PayloadCodec& codec);
+struct Rewritten {
+  records::Fate fate = records::Fate::unchanged;
+  /// If not, and unless it is skipped or only listed, the record is still to be copied.
+  bool is_written = false;
+};
 
-/// Filters the records in the blocks that a `Cutter` makes.
-class Rewriter final : public parallel::Worker {
+/// One thread at a time may use it.
+class Rewriter {
  public:
-  /// `total` is shared by all threads, which take turns at it.
-  Rewriter(const Settings& settings, Ledger& total);
+  virtual ~Rewriter() = default;
 
-  void process(const parallel::Block& block, parallel::Output& out) override;
+  /// Writes a record whose block changes, or its listing. One whose headers alone change is given
+  /// the new ones, which last until the next call.
+  virtual Rewritten rewrite(Record& record, parallel::Output& out) = 0;
 
- private:
-  /// Only a `changed` record has been written.
-  enum class Outcome { unchanged, changed, skipped };
-
-  void rewrite(const Record& record, parallel::Output& out);
-  Outcome rewrite_headers(const Record& record, Sink& out);
-  Outcome rewrite_payload(const Record& record, Sink& out);
-  Outcome rewrite_revisit(const Record& record, parallel::Output& out);
-  void write_payload(const Record& record, Sink& out);
-
-  /// Into `filtered_`. Returns why the text is rejected, if it is.
-  std::optional<std::string> filter(std::string_view text);
-  std::optional<std::string> filter_header(std::string_view value, Splices& changes);
-  Outcome reject(const Record& record, std::string_view cause);
-  Outcome pass_over(Unreadable cause);
-
-  const Settings& settings_;
-  Pipeline pipeline_;
-  std::unique_ptr<PayloadCodec> codec_;
-  Ledger& total_;
-  Ledger ledger_;
-  std::string filtered_;
-  /// The record that goes on in the next block is left out.
-  bool skipping_ = false;
+  /// Moves what its editors have counted into the ledger.
+  virtual void collect() = 0;
 };
 
-}  // namespace escpipe::warc
+/// `own` is for the records of the current block, and `total` has those of the blocks that are
+/// written.
+std::unique_ptr<Rewriter> make_payload_rewriter(const records::Request& request, Progress& own,
+                                                Progress& total);
+/// Whether it needs all of a record, of which the start is at hand.
+bool payload_rewriter_reads(const Record& record);
+
+std::unique_ptr<Rewriter> make_field_rewriter(const records::Request& request,
+                                              records::Ledger& ledger);
+bool field_rewriter_reads(const Record& record, const records::Options& options);
+/// Throws `UsageError`.
+void check_fields(const records::Request& request);
+
+/// Any other field is the name of a header.
+inline bool is_json_path(std::string_view field) { return field.starts_with('.'); }
+
+}  // namespace escpipe::archive
