@@ -16,15 +16,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   };
   const std::string archive = record("response") + record("revisit");
 
+  escpipe::fuzz::extract_archive(archive);
   const auto first = filter_archive(archive);
-  if (!first.report) std::abort();
-  if (first.report->counts.changed == 0) {
+  if (!first.outcome) std::abort();
+  if (first.count("changed") == 0) {
     if (first.output != archive) std::abort();
     return 0;
   }
   if (first.output.size() > escpipe::fuzz::max_record) return 0;
   const auto again = filter_archive(first.output);
-  if (!again.report || again.report->counts.records != 2) std::abort();
-  if (again.report->unreadable != escpipe::warc::Report{}.unreadable) std::abort();
+  if (!again.outcome || again.count("total") != 2 || again.count("unreadable") > 0) std::abort();
   return 0;
 }

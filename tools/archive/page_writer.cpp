@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "engine/core/utf8.hpp"
 #include "engine/core/wording.hpp"
 #include "engine/records/json_filter.hpp"
-#include "filters/charset/utf8.hpp"
 #include "tools/archive/result_checks.hpp"
 
 namespace escpipe::archive {
@@ -108,13 +108,15 @@ void PageWriter::append_header(std::optional<std::string_view> value, bool is_ur
   if (!value || records::is_utf8(*value)) return append_string(value);
   scratch_.clear();
   for (std::string_view rest = *value; !rest.empty();) {
-    const charset::Character character = charset::read_utf8(rest, true);
-    const std::string_view bytes = rest.substr(0, is_url && character.is_error() ? 1 : character.size);
+    const Character character = read_utf8(rest, true);
+    const std::string_view bytes = rest.substr(0, character.length);
     rest.remove_prefix(bytes.size());
-    if (!character.is_error()) {
+    if (character.kind == Character::valid) {
       scratch_ += bytes;
+    } else if (is_url) {
+      for (const std::uint8_t byte : bytes) scratch_ += fmt::format("%{:02X}", byte);
     } else {
-      scratch_ += is_url ? fmt::format("%{:02X}", static_cast<std::uint8_t>(bytes[0])) : "\uFFFD";
+      scratch_ += "\uFFFD";
     }
   }
   append_string(scratch_);

@@ -1,2 +1,5 @@
 escpipe_script_test(warc_payloads_test.py)
-escpipe_script_test(warc_framing_test.py)
+escpipe_script_test(warc_framing_test.py THREADED)
+escpipe_script_test(warc_damage_test.py THREADED)
+escpipe_script_test(warc_fields_test.py)
+escpipe_script_test(extract_test.py THREADED)

@@ -1,4 +1,4 @@
-"""Writes WARC records for tests, and reads them back without any of escpipe's code."""
+"""Writes WARC and ARC records for tests, and reads them back without any of escpipe's code."""
 
 import base64
 import hashlib
@@ -40,6 +40,15 @@ def revisit(body, *headers, **options):
 
 def resource(body, content_type="text/html; charset=utf-8", kind="resource", **options):
     return record(kind, body, f"Content-Type: {content_type}", payload=body, **options)
+
+
+def arc_record(url, block, rest="text/html"):
+    return f"{url} 192.0.2.1 20040102030405 {rest} {len(block)}\n".encode() + block + b"\n"
+
+
+def arc_file(*records):
+    fields = b"1 0 Tests\nURL IP-address Archive-date Content-type Archive-length\n"
+    return arc_record("filedesc://a.arc", fields, "text/plain") + b"".join(records)
 
 
 def chunked(body, size=5):

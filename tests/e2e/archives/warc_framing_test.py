@@ -1,16 +1,12 @@
-"""`-F warc` on whole archives: framing, compression, threads, headers and bad records."""
+"""`-F warc` on whole archives: framing, compression, threads and bad records."""
 
 import gzip
-import random
 import subprocess
 import unittest
 
 from e2e.support import SANITIZED, peak_memory
 from warc_builder import gzip_members, head, record, resource, response, revisit
-from warc_case import DECODED, HTML, LENGTH, PAGE, WarcCase
-
-# More than is held of a record that is only copied.
-LONG = random.Random(1).randbytes(1000) * 3000
+from warc_case import DECODED, HTML, LENGTH, LONG, PAGE, WarcCase
 
 
 class Framing(WarcCase):
@@ -42,7 +38,7 @@ class Framing(WarcCase):
             (good[:-4] + b"x\r\n\r\n", "it does not end where its Content-Length says"),
             (b"WARC/1.1\r\nA: " + b"b" * (1 << 20), "its headers are longer than 1 MiB"),
         ]:
-            result = self.warc(good + bad + good, "--on-error", "skip")
+            result = self.warc(good + bad + good)
             self.assert_fails(result, f"record at byte {len(good)}: {cause}")
             self.assertEqual(result.stdout, resource(DECODED))
 
@@ -100,40 +96,23 @@ class Compression(WarcCase):
         self.assertEqual(output.count(b"\x28\xb5\x2f\xfd"), 3)
         self.assert_becomes(output, 3 * resource(DECODED))
 
+    def test_the_frame_of_a_long_record_states_its_size(self):
+        for old, new in [
+            2 * [resource(LONG, "image/png")],
+            (resource(PAGE * 100_000), resource(DECODED * 100_000)),
+        ]:
+            frame = self.warc(old, "--compress", "zstd").stdout
+            # RFC 8878, section 3.1.1.1: four bytes of size, after any window descriptor.
+            self.assertEqual(frame[4] >> 6, 2)
+            start = 5 if frame[4] & 0x20 else 6
+            self.assertEqual(int.from_bytes(frame[start : start + 4], "little"), len(new))
+            self.assert_becomes(frame, new)
 
-class Headers(WarcCase):
-    def assert_uri(self, old, new):
-        def archive(uri):
-            header = f"WARC-Target-URI: {uri}"
-            return record("resource", b"%41", HTML, header, "X: %41") + record("x", LONG, header)
-
-        self.assert_becomes(
-            archive(old), archive(new), "-f", "warc-target-uri", pipeline="url-decode"
-        )
-
-    def test_only_the_header_changes(self):
-        self.assert_uri("http://a/%E6%97%A5", "http://a/日")
-
-    def test_a_value_stays_one_line_of_text(self):
-        self.assert_uri("a%0D%0AX%3A%20y%00%FF", "a%0D%0AX: y%00%FF")
-
-    def test_a_folded_value_keeps_its_folds(self):
-        self.assert_uri("%41\r\n\t%42", "A\r\n\tB")
-
-    def test_a_result_with_a_line_end_is_a_bad_record(self):
-        # U+010A is 0A 01 in UTF-16.
-        result = self.warc(
-            record("x", b"", "A: \u010a"), "-f", "A", pipeline="transcode:to=utf-16le"
-        )
-        self.assert_fails(result, "record at byte 0: 'A': the result has a line end")
-
-    def test_a_header_that_no_record_has(self):
-        result = self.warc(resource(PAGE), "-f", "WARC-Nothing")
-        self.assertEqual((result.returncode, result.stdout), (0, resource(PAGE)))
-        self.assertIn(b"no record has the header 'WARC-Nothing'", result.stderr)
-
-    def test_the_length_cannot_be_filtered(self):
-        self.assertEqual(self.warc(b"", "-f", "content-length").returncode, 2)
+    def test_a_long_record_may_end_otherwise_than_its_frame_promised(self):
+        image, page = resource(LONG, "image/png")[:-4], resource(DECODED)
+        for trailer, written in [(6 * b"\n", 6 * b"\n"), (b"\r\n", b"\r\n\n\n")]:
+            output = self.warc(image + trailer + page, "--compress", "zstd").stdout
+            self.assert_becomes(output, image + written + page)
 
 
 class BadRecords(WarcCase):
@@ -160,14 +139,22 @@ class BadRecords(WarcCase):
         )
 
     def test_a_result_that_is_not_utf8(self):
-        result = self.warc(resource("日".encode()), pipeline="transcode:to=shift_jis")
+        for text, label in [("日", "shift_jis"), ("日", "iso-2022-jp"), ("a", "utf-16le")]:
+            result = self.warc(resource(text.encode()), pipeline=f"transcode:to={label}")
+            self.assert_fails(result, "the result is not UTF-8")
+        # Two half-width katakana, which Shift_JIS writes as the UTF-8 of an accented letter.
+        result = self.warc(resource("ﾃｩ".encode()), pipeline="transcode:to=shift_jis")
         self.assert_fails(result, "the result is not UTF-8")
 
+    def test_a_strict_page_filter_rejects_an_invalid_byte(self):
+        page = resource(30 * "é".encode() + b"\xff")
+        self.assert_fails(self.warc(page, pipeline="to-utf8:strict"), "payload: to-utf8: byte 60")
+
     def test_counts(self):
-        counts = self.counts(self.GOOD + 2 * self.RESULT + resource(b"\xff"))
+        counts = self.counts(self.GOOD + 2 * self.RESULT + response(PAGE, HTML, status="206 ."))
         self.assertEqual(
             {name: count for name, count in counts.items() if count},
-            {"total": 4, "changed": 1, "copied": 2, "unreadable": 1, "invalid_text": 1},
+            {"total": 4, "changed": 1, "copied": 2, "unreadable": 1, "partial": 1},
         )
 
 

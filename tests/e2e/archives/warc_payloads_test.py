@@ -5,10 +5,12 @@ import gzip
 import hashlib
 import unittest
 
+from e2e.support import SANITIZED, peak_memory, read_exactly
 from warc_builder import (
     HTTP,
     chunked,
     deflate,
+    http_head,
     record,
     resource,
     response,
@@ -17,7 +19,7 @@ from warc_builder import (
     stored_brotli,
     stored_zstd,
 )
-from warc_case import DECODED, HTML, LENGTH, PAGE, WarcCase
+from warc_case import DECODED, HTML, JAPANESE, LENGTH, PAGE, RUSSIAN, WarcCase
 
 
 class Selection(WarcCase):
@@ -30,14 +32,29 @@ class Selection(WarcCase):
                 lambda body, t=content_type: resource(body, t, kind="conversion"),
                 lambda body, t=content_type: resource(body, t, kind="response"),
             ]:
-                self.assert_becomes(make(PAGE), make(DECODED))
+                self.assert_becomes(make(b"%41"), make(b"A"), pipeline="url-decode")
+
+    def test_page_filters_leave_plain_text_alone(self):
+        text = resource(b"<a href=x>?a=1&copy=2", "text/plain")
+        for pipeline in ["html-decode:markup", "html-text", "html-links"]:
+            self.assert_becomes(text, text, pipeline=pipeline)
+
+    def test_a_page_after_interim_responses(self):
+        def archive(body, *headers):
+            hints = http_head(b"", ["Link: </a>"], "103 Early Hints") + http_head(b"", [], "100 .")
+            return record("response", hints + http_head(body, headers) + body, HTTP, payload=body)
+
+        self.assert_becomes(archive(PAGE, HTML), archive(DECODED, HTML, LENGTH))
+
+    def test_over_a_mebibyte_of_http_headers_is_counted(self):
+        self.assert_unreadable(response(PAGE, "X: " + "y" * (1 << 20), HTML), "too_large")
 
     def test_other_records_are_copied(self):
         self.assert_copied(
             resource(PAGE, kind="metadata")
             + resource(PAGE, kind="request")
             + resource(PAGE, "text/css")
-            + response(PAGE, "Content-Type: application/json", HTML)
+            + response(PAGE, HTML, "Content-Type: application/json")
             + response(PAGE)
             + response(b"", HTML, "Content-Encoding: br")
         )
@@ -46,6 +63,7 @@ class Selection(WarcCase):
         body = chunked(gzip.compress(b"caf\xe9 &amp;"))
         codings = ["Transfer-Encoding: chunked", "Content-Encoding: gzip"]
         self.assert_copied(response(body, "Content-Type: text/html; charset=latin1", *codings))
+        self.assert_copied(resource(b"<meta charset=latin1>caf\xe9", "text/html"))
 
     def test_escapes_that_are_not_utf8_stay(self):
         self.assert_becomes(
@@ -73,6 +91,11 @@ class Codings(WarcCase):
             ("br", stored_brotli(PAGE)),
             ("zstd", stored_zstd(PAGE)),
             ("identity", PAGE),
+            ("none", PAGE),
+            ("UTF-8, gzip", gzip.compress(PAGE)),
+            ("gzip", gzip.compress(PAGE) + b"\r\n"),
+            ("zstd", stored_zstd(PAGE) + b"\n"),
+            ("gzip\r\nContent-Encoding: gzip", gzip.compress(gzip.compress(PAGE))),
             ("gzip,\r\n br", stored_brotli(gzip.compress(PAGE))),
         ]:
             with self.subTest(coding):
@@ -97,22 +120,22 @@ class Codings(WarcCase):
             response(b"404\n" + DECODED, HTML, LENGTH),
         )
 
-    def test_the_first_of_repeated_headers_counts_and_all_are_made_true(self):
+    def test_repeated_headers_are_all_made_true(self):
         self.assert_becomes(
             response(
                 gzip.compress(PAGE),
-                HTML,
+                "Content-Type: image/png; charset=gbk",
                 "Content-Encoding: gzip",
                 "Content-Length: 1",
-                "Content-Type: image/png; charset=gbk",
+                HTML,
                 "Content-Encoding: br",
                 "content-length:",
             ),
             response(
                 DECODED,
-                HTML,
-                LENGTH,
                 "Content-Type: image/png; charset=utf-8",
+                LENGTH,
+                HTML,
                 "content-length:LENGTH",
             ),
         )
@@ -126,10 +149,38 @@ class Codings(WarcCase):
             ("broken_coding", "Transfer-Encoding: chunked", chunked(PAGE) + b"more"),
             ("broken_coding", "Transfer-Encoding: chunked", b"ffffffffffffffff\r\n" + PAGE),
             ("unknown_coding", "Content-Encoding: compress", PAGE),
-            ("invalid_text", "X: y", PAGE + b"\xff"),
+            ("broken_coding", "Content-Encoding: gzip", gzip.compress(PAGE) + b"\x1f\x8b\x08"),
         ]:
             with self.subTest(body=body):
                 self.assert_unreadable(response(body, HTML, header), cause)
+
+    def test_an_unreadable_payload_is_named(self):
+        good = resource(DECODED)
+        block = http_head(b"", [HTML, "Content-Encoding: br"]) + b"\xff"
+        bad = record("response", block, "WARC-Target-URI: <http://a.example/\x1b>")
+        self.assertIn(
+            f"record at byte {len(good)} (http://a.example/\\x1B): its payload is unreadable",
+            self.warc(good + bad).stderr.decode(),
+        )
+
+    def test_a_short_body_is_marked_as_truncated(self):
+        mark = b"WARC-Truncated: unspecified\r\n"
+        whole = response(DECODED, HTML, LENGTH)
+        marked = whole.replace(b"\r\n\r\n", b"\r\n" + mark + b"\r\n", 1)
+        short = response(PAGE, HTML, "Content-Length: 5000")
+        self.assert_becomes(short, marked)
+        already = short.replace(b"\r\n", b"\r\nWARC-Truncated: time\r\n", 1)
+        self.assertNotIn(mark, self.warc(already).stdout)
+
+    @unittest.skipIf(SANITIZED, "measures memory")
+    def test_payloads_that_inflate_hugely_are_held_one_at_a_time(self):
+        size = 16 << 20
+        meta = b"<meta charset=gbk>"
+        body = gzip.compress(meta * (size // len(meta)) + PAGE)
+        bomb = response(body, HTML, "Content-Encoding: gzip") + resource(bytes(600_000), "a/b")
+        process = self.start("-F", "warc", "-j8", "html-decode", self.write("in", 6 * bomb), "-")
+        self.assertEqual(len(read_exactly(process.stdout, 5 * size)), 5 * size)
+        self.assertLess(peak_memory(process), 6 * size + (32 << 20))
 
     def test_the_limit_is_on_the_inflated_size_too(self):
         def page(size):
@@ -205,10 +256,70 @@ class Charsets(WarcCase):
             body = ("\ufeff" + PAGE.decode()).encode(codec)
             self.assert_becomes(resource(body, wrong), resource(DECODED))
 
-    def test_unknown_charsets_and_invalid_text(self):
-        self.assert_unreadable(resource(PAGE, "text/html; charset=nonesuch"), "unknown_charset")
-        self.assert_unreadable(resource(b"<meta charset=x>" + PAGE, "text/html"), "unknown_charset")
-        self.assert_unreadable(resource(b"\x93 " + PAGE, "text/html; charset=sjis"), "invalid_text")
+    def test_the_last_content_type_counts_and_only_its_charset(self):
+        for old in [
+            "text/html;charset=gbk, text/html;charset=koi8-r",
+            "text/html;charset=koi8-r\r\nContent-Type: text/html, */*, junk",
+            "text/plain;charset=gbk, text/html;charset=koi8-r;charset=gbk",
+            'text/html;a="b;charset=big5, c/d";x-charset=big5;charset=koi8-r',
+        ]:
+            new = old.replace("gbk", "utf-8").replace("koi8-r", "utf-8")
+            self.assert_converted(old, "я".encode("koi8-r"), new, "я")
+
+    def test_an_unknown_or_false_label_is_passed_over(self):
+        page = "<meta charset={}>" + JAPANESE
+        for label in ["nonesuch", "utf-8", "euc-jp"]:
+            self.assert_converted(
+                f"text/html; charset={label}",
+                page.format("sjis").encode("shift_jis"),
+                "text/html; charset=utf-8",
+                page.format("utf-8"),
+            )
+
+    def test_a_charset_that_nothing_declares_is_guessed(self):
+        for text, codec in [(RUSSIAN, "cp1251"), (JAPANESE, "euc_jp"), (JAPANESE, "iso2022_jp")]:
+            page = "<script>" + 5000 * "x = 1;" + "</script><p>" + text
+            self.assert_converted("text/html", page.encode(codec), "text/html; charset=utf-8", page)
+
+    def test_a_few_bad_bytes_are_replaced(self):
+        utf8 = "text/html; charset=utf-8"
+        self.assert_converted(utf8, JAPANESE.encode() + b"\xe6 ", utf8, JAPANESE + "\ufffd ")
+
+    def test_a_payload_is_converted_once(self):
+        self.assert_becomes(
+            resource(JAPANESE.encode("shift_jis") + b"&lt;", "text/html; charset=sjis"),
+            resource(JAPANESE.encode() + b"<"),
+            pipeline="transcode:from=shift_jis|html-decode",
+        )
+
+    def test_only_what_is_shaped_like_a_label_is_replaced(self):
+        meta = '<meta charset="utf-8><title>Kept</title><a b="c">'
+        utf8 = "text/html; charset=utf-8"
+        self.assert_converted(utf8, meta.encode(), utf8, meta)
+
+    def test_to_utf8_stores_every_text_payload_so(self):
+        for media_type in ["text/html", "text/plain"]:
+            for text, label in [(RUSSIAN, "; charset=koi8-r"), ("a", "; charset=gbk"), (RUSSIAN, "")]:
+                old = resource(text.encode("koi8-r" if label else "utf-8"), media_type + label)
+                new = resource(text.encode(), media_type + "; charset=utf-8")
+                self.assert_becomes(old, new, pipeline="to-utf8")
+
+    def test_to_utf8_copies_what_is_so_already(self):
+        archive = (
+            response(gzip.compress(DECODED), HTML, "Content-Encoding: gzip")
+            + resource(b"<meta charset=utf-8>" + DECODED, "text/html")
+            + resource(PAGE, "text/html")
+        )
+        self.assert_becomes(archive, archive, pipeline="to-utf8")
+
+    def test_pages_are_counted_by_charset_and_by_its_source(self):
+        stats = self.stats(
+            2 * resource(DECODED)
+            + resource(b"<meta charset=sjis>\x93\xfa", "text/html")
+            + resource(RUSSIAN.encode("cp1251"), "text/html")
+        )
+        self.assertEqual(stats["charsets"], {"utf-8": 2, "shift_jis": 1, "windows-1251": 1})
+        self.assertEqual(stats["charset_sources"], {"http": 2, "meta": 1, "guess": 1})
 
 
 def spelled(label, algorithm, encode):
@@ -249,6 +360,41 @@ class Digests(WarcCase):
             + revisit(DECODED, "Age: 1", HTML, LENGTH, digest=in_hex)
             + record("revisit", b"", HTTP, payload=DECODED),
         )
+
+    def test_a_revisit_follows_the_one_of_two_readings_that_it_names(self):
+        body = b"\xe9&copy;"
+
+        def reading(label, payload, *headers, kind="response"):
+            block = http_head(payload, [f"Content-Type: text/html; charset={label}", LENGTH])
+            block += payload if kind == "response" else b""
+            return record(kind, block, HTTP, *headers, payload=payload)
+
+        def archive(western, cyrillic):
+            return (
+                reading(*western, "WARC-Record-ID: <a>")
+                + reading(*cyrillic, "WARC-Record-ID: <b>", "WARC-Target-URI: http://b/")
+                + reading(*cyrillic, kind="revisit")
+                + reading(*western, kind="revisit")
+                + reading(western[0], cyrillic[1], "WARC-Refers-To: <b>", kind="revisit")
+                + reading(
+                    western[0], cyrillic[1], "WARC-Refers-To-Target-URI: http://b/", kind="revisit"
+                )
+                + reading("koi8-r", body, kind="revisit")
+            )
+
+        self.assert_becomes(
+            archive(("latin1", body), ("cp1251", body)),
+            archive(("utf-8", "é©".encode()), ("utf-8", "й©".encode())),
+        )
+
+    def test_repeated_digests_hash_the_payload_once(self):
+        def archive(body):
+            digests = 5000 * [f"WARC-Payload-Digest: {sha1(body)}", f"WARC-Block-Digest: {sha1(body)}"]
+            return record("resource", body, HTML, *digests)
+
+        # To hash it for each would outlast the test's patience.
+        padding = b" " * (30 << 20)
+        self.assertTrue(self.warc(archive(PAGE + padding)).stdout == archive(DECODED + padding))
 
     def test_a_revisit_may_name_a_digest_that_was_wrong(self):
         def pair(body, digest):
