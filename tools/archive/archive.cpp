@@ -79,6 +79,7 @@ class ArchiveWorker final : public parallel::Worker {
 };
 
 void check_request(const Request& request) {
+  Digest::load_algorithms();
   if (!request.options.fields.empty()) return check_fields(request);
   request.make_pipeline(payload_constraints(ServedAs::html));
 }
@@ -97,9 +98,10 @@ Outcome close(records::Ledger ledger, const records::Options& options) {
   Outcome outcome = std::move(ledger).close(options);
   const records::Counts& counts = outcome.report.counts;
   const std::uint64_t unreadable = sum_up_unreadable("copied", outcome);
-  outcome.tallies.insert(std::ranges::find(outcome.tallies, "bad", &records::Tally::name),
-                         {"records", "copied",
-                          counts.records - counts.changed - unreadable - counts.kept - counts.skipped});
+  outcome.tallies.insert(
+      std::ranges::find(outcome.tallies, "bad", &records::Tally::name),
+      {"records", "copied",
+       counts.records - counts.changed - unreadable - counts.kept - counts.skipped});
 
   auto missing = outcome.report.missing_fields.begin();
   for (Problem& warning : outcome.warnings) {
@@ -117,15 +119,18 @@ Outcome rewrite(const Request& request, Source& source, Sink& sink, const parall
   if (options.view == records::View::records) plan.members = parallel::Members::marked;
 
   ArchiveSource input(source, options.on_error != records::OnError::fail);
-  Cutter cutter(warc_syntax, input, options.max_record,
-                [&](const Record& record) { return options.fields.empty() ? payload_rewriter_reads(record) : field_rewriter_reads(record, options); });
+  Cutter cutter(warc_syntax, input, options.max_record, [&](const Record& record) {
+    return options.fields.empty() ? payload_rewriter_reads(record)
+                                  : field_rewriter_reads(record, options);
+  });
   const auto cut = [&](const parallel::Pending& pending) {
     if (pending.offset == 0) refuse_arc(pending.bytes);
     return cutter.cut(pending);
   };
   Progress total{.ledger = opening_ledger()};
-  parallel::run_blocks(input, sink, plan, cut,
-                       [&] { return std::make_unique<ArchiveWorker>(request, plan.compression, total); });
+  parallel::run_blocks(input, sink, plan, cut, [&] {
+    return std::make_unique<ArchiveWorker>(request, plan.compression, total);
+  });
   cutter.refuse_other_file(total.ledger);
   return close(std::move(total.ledger), options);
 }

@@ -139,7 +139,7 @@ std::optional<Unreadable> CodingRemover::remove(const HeaderBlock& headers, std:
   if (codings.size() > max_codings) return Unreadable::unknown_coding;
   for (auto coding = codings.rbegin(); coding != codings.rend() && !body.empty(); ++coding) {
     const std::optional<Unreadable> cause = remove_one(coding->name, body, limit);
-if (cause && !(coding->is_doubtful && cause == Unreadable::broken_coding)) return cause;
+    if (cause && !(coding->is_doubtful && cause == Unreadable::broken_coding)) return cause;
   }
   return std::nullopt;
 }

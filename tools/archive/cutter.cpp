@@ -172,10 +172,9 @@ Piece Cutter::take_gap() {
   const Gap gap = std::move(source_.gaps().front());
   source_.gaps().pop_front();
   return {Piece::Kind::damage, gap.offset, 0,
-          source_.goes_on()
-              ? RecordError(Place::byte(gap.offset), {gap.cause})
-              : RecordError(Place{},
-                            {fmt::format("between records, at byte {}: {}", gap.offset, gap.cause)})};
+          source_.goes_on() ? RecordError(Place::byte(gap.offset), {gap.cause})
+                            : RecordError(Place{}, {fmt::format("between records, at byte {}: {}",
+                                                                gap.offset, gap.cause)})};
 }
 
 }  // namespace escpipe::archive

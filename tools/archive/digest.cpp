@@ -7,8 +7,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <new>
 #include <numeric>
-#include <stdexcept>
 
 #include "engine/core/ascii.hpp"
 
@@ -24,6 +25,12 @@ constexpr std::array<std::string_view, 6> alphabets{
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/",
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_",
 };
+
+constexpr std::array algorithm_names{
+    "md5",        "sha1",        "sha-1",      "sha224",      "sha-224",   "sha2-224",   "sha256",
+    "sha-256",    "sha2-256",    "sha384",     "sha-384",     "sha2-384",  "sha512",     "sha-512",
+    "sha2-512",   "sha512-224",  "sha512-256", "sha3-224",    "sha3-256",  "sha3-384",   "sha3-512",
+    "blake2b512", "blake2b-512", "blake2s256", "blake2s-256", "ripemd160", "ripemd-160", "sm3"};
 
 int bits_per_digit(std::string_view alphabet) { return std::countr_zero(alphabet.size()); }
 
@@ -41,7 +48,29 @@ std::string regroup(std::string_view values, int from, int to) {
   return result;
 }
 
+using Algorithm = std::shared_ptr<EVP_MD>;
+
+/// Those that this libcrypto has. Any other failure to fetch one is a lack of memory.
+std::map<std::string, Algorithm> fetch_algorithms() {
+  std::map<std::string, Algorithm> by_name;
+  for (const char* const name : algorithm_names) {
+    const Algorithm algorithm(EVP_MD_fetch(nullptr, name, nullptr), EVP_MD_free);
+    if (algorithm) by_name.emplace(name, algorithm);
+    const unsigned long error = ERR_peek_last_error();
+    ERR_clear_error();
+    if (!algorithm && ERR_GET_REASON(error) != ERR_R_UNSUPPORTED) throw std::bad_alloc();
+  }
+  return by_name;
+}
+
+const std::map<std::string, Algorithm>& algorithms() {
+  static const std::map<std::string, Algorithm> by_name = fetch_algorithms();
+  return by_name;
+}
+
 }  // namespace
+
+void Digest::load_algorithms() { algorithms(); }
 
 std::optional<Digest> Digest::parse(std::string_view labelled) {
   const std::size_t colon = labelled.rfind(':');
@@ -50,12 +79,10 @@ std::optional<Digest> Digest::parse(std::string_view labelled) {
   std::string_view name = labelled.substr(0, colon);
   name.remove_prefix(name.rfind(':') + 1);
 
+  const auto known = algorithms().find(ascii::to_lower(name));
+  if (known == algorithms().end()) return std::nullopt;
   Digest digest;
-  digest.algorithm_ = {EVP_MD_fetch(nullptr, std::string(name).c_str(), nullptr), EVP_MD_free};
-  if (!digest.algorithm_ || EVP_MD_get_size(digest.algorithm_.get()) <= 0) {
-    ERR_clear_error();
-    return std::nullopt;
-  }
+  digest.algorithm_ = known->second.get();
   const std::string_view value = ascii::trim(labelled.substr(colon + 1));
   digest.label_ = labelled.substr(0, labelled.size() - value.size());
   digest.digits_ = value.substr(0, value.find('='));
@@ -65,7 +92,7 @@ std::optional<Digest> Digest::parse(std::string_view labelled) {
 }
 
 void Digest::guess_alphabet() {
-  const int bits = 8 * EVP_MD_get_size(algorithm_.get());
+  const int bits = 8 * EVP_MD_get_size(algorithm_);
   for (const std::string_view alphabet : alphabets) {
     const int width = bits_per_digit(alphabet);
     if (std::ssize(digits_) == (bits + width - 1) / width &&
@@ -76,14 +103,14 @@ void Digest::guess_alphabet() {
   }
 }
 
-std::string_view Digest::algorithm() const { return EVP_MD_get0_name(algorithm_.get()); }
+std::string_view Digest::algorithm() const { return EVP_MD_get0_name(algorithm_); }
 
 std::string Digest::identity() const {
   std::string values(digits_);
   if (!alphabet_.empty()) {
     for (char& digit : values) digit = static_cast<char>(alphabet_.find(digit));
     values = regroup(values, bits_per_digit(alphabet_), 8);
-    values.resize(static_cast<std::size_t>(EVP_MD_get_size(algorithm_.get())));
+    values.resize(static_cast<std::size_t>(EVP_MD_get_size(algorithm_)));
   }
   return std::string(algorithm()) + ':' + values;
 }
@@ -91,14 +118,14 @@ std::string Digest::identity() const {
 std::string Digest::compute(std::span<const std::string_view> parts) const {
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(),
                                                                         EVP_MD_CTX_free);
-  bool good = context && EVP_DigestInit_ex(context.get(), algorithm_.get(), nullptr) == 1;
+  bool good = context && EVP_DigestInit_ex(context.get(), algorithm_, nullptr) == 1;
   for (const std::string_view part : parts) {
     good = good && EVP_DigestUpdate(context.get(), part.data(), part.size()) == 1;
   }
   std::array<unsigned char, EVP_MAX_MD_SIZE> raw{};
   unsigned size = 0;
   if (!good || EVP_DigestFinal_ex(context.get(), raw.data(), &size) != 1) {
-    throw std::runtime_error("libcrypto could not compute a digest");
+    throw std::bad_alloc();
   }
   return {raw.begin(), raw.begin() + size};
 }

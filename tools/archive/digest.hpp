@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +16,9 @@ namespace escpipe::archive {
 /// the same algorithm and spelling: base 16, 32 or 64, in the same letter case, padded or not.
 class Digest {
  public:
+  /// To be called before threads and buffers take memory: libcrypto crashes if it starts without.
+  static void load_algorithms();
+
   /// Views `labelled`. Nothing if the algorithm is unknown.
   static std::optional<Digest> parse(std::string_view labelled);
 
@@ -36,7 +38,7 @@ class Digest {
   Digest() = default;
   void guess_alphabet();
 
-  std::shared_ptr<evp_md_st> algorithm_;
+  const evp_md_st* algorithm_ = nullptr;
   /// All that comes before the digits.
   std::string_view label_;
   /// The digits, without the = signs that may pad them.

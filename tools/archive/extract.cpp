@@ -67,7 +67,8 @@ PageField parse_field(std::string_view text, const Catalogue& catalogue) {
   if (text.find('=') == std::string_view::npos) {
     const auto found = std::ranges::find(names, text);
     if (found == names.end()) {
-      throw UsageError(unknown_word("field", text, std::vector<std::string>(names.begin(), names.end())));
+      throw UsageError(
+          unknown_word("field", text, std::vector<std::string>(names.begin(), names.end())));
     }
     return {static_cast<PageField::Kind>(found - names.begin()), std::string(text)};
   }
@@ -93,7 +94,8 @@ records::Ledger opening_page_ledger() {
 records::Outcome close(records::Ledger ledger) {
   records::Outcome outcome = std::move(ledger).close({});
   sum_up_unreadable("left out", outcome);
-  std::erase_if(outcome.tallies, [](const records::Tally& tally) { return tally.name == "changed"; });
+  std::erase_if(outcome.tallies,
+                [](const records::Tally& tally) { return tally.name == "changed"; });
   return outcome;
 }
 
@@ -128,7 +130,8 @@ class Extraction::Input {
   }
 
   std::unique_ptr<PageWriter> make_writer() const {
-    return std::make_unique<PageWriter>(extraction_.fields_, options_.on_error, options_.max_record);
+    return std::make_unique<PageWriter>(extraction_.fields_, options_.on_error,
+                                        options_.max_record);
   }
 
   /// Empty unless the piece is a page that is written.
@@ -212,7 +215,8 @@ records::Outcome Extraction::run(Source& source, Sink& sink, const parallel::Pla
   Input input(*this, source, page);
   records::Ledger total = opening_page_ledger();
   parallel::run_blocks(
-      input.source(), sink, plan, [&](const parallel::Pending& pending) { return input.cut(pending); },
+      input.source(), sink, plan,
+      [&](const parallel::Pending& pending) { return input.cut(pending); },
       [&] { return std::make_unique<PageWorker>(input, total); });
   input.finish(total);
   return close(std::move(total));
@@ -239,8 +243,8 @@ struct PageReader::State {
   Extraction::Input input;
   std::unique_ptr<PageWriter> writer = input.make_writer();
   parallel::Cutter cut = [this](const parallel::Pending& pending) { return input.cut(pending); };
-  parallel::BlockReader reader{input.source(), cut, parallel::Plan().block_size,
-                               {[] {}, [](std::size_t) {}}};
+  parallel::BlockReader reader{
+      input.source(), cut, parallel::Plan().block_size, {[] {}, [](std::size_t) {}}};
   io::Buffer buffer;
   parallel::Block block;
   /// Those of `block` that are still to come.

@@ -46,7 +46,8 @@ std::string cleaned(std::string_view link) {
   while (!link.empty() && is_blank(link.back())) link.remove_suffix(1);
   std::string text(link);
   std::erase_if(text, [](char byte) { return byte == '\t' || byte == '\n' || byte == '\r'; });
-  const auto query = std::ranges::find_if(text, [](char byte) { return byte == '?' || byte == '#'; });
+  const auto query =
+      std::ranges::find_if(text, [](char byte) { return byte == '?' || byte == '#'; });
   std::replace(text.begin(), query, '\\', '/');
   return text;
 }
@@ -54,7 +55,8 @@ std::string cleaned(std::string_view link) {
 /// In lower case. Empty for a relative link.
 std::string scheme_of(std::string_view link) {
   constexpr ByteSet scheme_bytes = ascii::alphanumerics | ByteSet("+-.");
-  const auto end = std::ranges::find_if_not(link, [&](char byte) { return scheme_bytes.contains(byte); });
+  const auto end =
+      std::ranges::find_if_not(link, [&](char byte) { return scheme_bytes.contains(byte); });
   if (end == link.end() || *end != ':' || !ascii::is_letter(link.front())) return {};
   return ascii::to_lower({link.begin(), end});
 }
@@ -69,7 +71,8 @@ std::optional<std::string> spell_authority(std::string_view authority, std::stri
   const std::string_view digits = colon == npos ? "" : host.substr(colon + 1);
   host = host.substr(0, colon);
   const std::optional<std::uint64_t> port = parse_number(digits);
-  if (host.empty() || (!digits.empty() && port.value_or(UINT64_MAX) > UINT16_MAX)) return std::nullopt;
+  if (host.empty() || (!digits.empty() && port.value_or(UINT64_MAX) > UINT16_MAX))
+    return std::nullopt;
 
   while (!host.empty()) {
     const bool is_escape = host.front() == '%';
@@ -128,7 +131,9 @@ struct LinkResolver::State {
     const std::optional<std::string> reference = reference_for(link);
     if (!reference) return false;
     const auto parsed = urls::parse_uri_reference(*reference);
-    return parsed && urls::resolve(base ? *base : urls::url_view(*parsed), *parsed, resolved);
+    if (!parsed) return false;
+    // Without a base, the reference is absolute.
+    return !urls::resolve(base ? urls::url_view(*base) : *parsed, *parsed, resolved).has_error();
   }
 
   void take_as_base() { base = resolved.remove_fragment(); }

@@ -17,7 +17,9 @@ using records::OnError;
 using Kind = PageField::Kind;
 
 page::PartsReader::Wanted parts_for(std::span<const PageField> fields) {
-  const auto has = [&](Kind kind) { return std::ranges::count(fields, kind, &PageField::kind) > 0; };
+  const auto has = [&](Kind kind) {
+    return std::ranges::count(fields, kind, &PageField::kind) > 0;
+  };
   return {.title = has(Kind::title), .text = has(Kind::text), .links = has(Kind::links)};
 }
 
@@ -127,7 +129,9 @@ void PageWriter::append_date(std::optional<std::string_view> date) {
   if (!date || date->size() < 12 || !std::ranges::all_of(*date, ascii::is_digit)) {
     return append_header(date, false);
   }
-  const auto two = [&](std::size_t at) { return at + 2 <= date->size() ? date->substr(at, 2) : "00"; };
+  const auto two = [&](std::size_t at) {
+    return at + 2 <= date->size() ? date->substr(at, 2) : "00";
+  };
   append_string(fmt::format("{}{}-{}-{}T{}:{}:{}Z", two(0), two(2), two(4), two(6), two(8), two(10),
                             two(12)));
 }

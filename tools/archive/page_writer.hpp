@@ -41,7 +41,8 @@ class PageWriter {
 
   /// Counts the record. Gives its line, valid until the next call, or nothing if it is no page or
   /// is left out. Throws `RecordError` as the error policy has it.
-  std::string_view line_for(const Record& record, const PayloadReader::BeforeGrowing& before_growing);
+  std::string_view line_for(const Record& record,
+                            const PayloadReader::BeforeGrowing& before_growing);
 
   /// Counts what is no sound record. There is nothing of it to keep.
   void pass_damage(const records::RecordError& fault);

@@ -69,7 +69,8 @@ std::optional<Record> read_warc_record(std::string_view bytes, std::uint64_t off
   const std::optional<std::string_view> digits = headers.find("Content-Length");
   if (!digits) throw BadRecord("it has no Content-Length");
   const std::optional<std::uint64_t> length = parse_number(*digits);
-  if (!length) throw BadRecord(fmt::format("its Content-Length, {}, is not a size", quote(*digits)));
+  if (!length)
+    throw BadRecord(fmt::format("its Content-Length, {}, is not a size", quote(*digits)));
   return with_block(bytes, offset, std::move(headers), *length);
 }
 

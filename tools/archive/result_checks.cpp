@@ -14,7 +14,8 @@ records::BadRecord in_field(std::string_view field, const records::BadRecord& ba
 }
 
 void refuse_rejected(const Pipeline& pipeline) {
-  throw records::BadRecord({pipeline.describe(pipeline.error()), records::Problem::Kind::bad_value});
+  throw records::BadRecord(
+      {pipeline.describe(pipeline.error()), records::Problem::Kind::bad_value});
 }
 
 void check_strictly(const Payload& payload, const PipelineFactory& make_pipeline) {
@@ -38,7 +39,8 @@ bool is_ascii(std::string_view text) { return std::ranges::all_of(text, ascii::i
 
 // A result in another charset can be valid UTF-8 too, as ISO-2022-JP always is.
 void check_utf8(std::string_view result, const Traits& traits) {
-  if (traits.preserves_utf8 && (traits.output_charset.empty() || traits.output_charset == utf8_name)) {
+  if (traits.preserves_utf8 &&
+      (traits.output_charset.empty() || traits.output_charset == utf8_name)) {
     return;
   }
   const charset::Charset* const written = charset::find_charset(traits.output_charset);
