@@ -12,12 +12,12 @@ const [escpipe, crawlFile, soupCount = "30000"] = process.argv.slice(2);
 if (!crawlFile) throw new Error("usage: node same_dom.js ESCPIPE CRAWL [SOUPS]");
 
 /** Each page is one record of an archive, so that one process filters them all. */
-function filterAll(pages) {
+function filterAll(pipeline, pages) {
   const record = (page) =>
-    "WARC/1.1\r\nWARC-Type: resource\r\nContent-Type: text/plain; charset=utf-8\r\n" +
+    "WARC/1.1\r\nWARC-Type: resource\r\nContent-Type: text/html; charset=utf-8\r\n" +
     `Content-Length: ${Buffer.byteLength(page)}\r\n\r\n${page}\r\n\r\n`;
   const input = pages.map(record).join("");
-  const output = execFileSync(escpipe, ["-F", "warc", "html-decode:markup"], {
+  const output = execFileSync(escpipe, ["-F", "warc", pipeline], {
     input,
     maxBuffer: 1 << 30,
   });
@@ -34,12 +34,14 @@ const dom = (page) =>
   JSON.stringify(parse(page), (key, value) => (key === "parentNode" ? undefined : value));
 
 function checkDoms(pages) {
-  const results = filterAll(pages);
+  const results = filterAll("html-decode:markup", pages);
+  // Both filters make a page's labels say UTF-8.
+  const relabelled = filterAll("to-utf8", pages);
   let changed = 0;
   pages.forEach((page, i) => {
     if (page === results[i]) return;
     changed++;
-    assert.ok(dom(page) === dom(results[i]), `another DOM for: ${page.slice(0, 2000)}`);
+    assert.ok(dom(relabelled[i]) === dom(results[i]), `another DOM for: ${page.slice(0, 2000)}`);
   });
   assert.ok(changed > 0, "no page was changed, so this shows nothing");
   return { results, changed };

@@ -3,34 +3,16 @@
 // the same bytes as before or true to its lengths and digests. Needs the zstd command.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { WARCParser } from "warcio";
+import { decompress, run } from "./support.js";
 
 const [escpipe, ...archives] = process.argv.slice(2);
 if (archives.length === 0) throw new Error("usage: node valid_warc.js ESCPIPE ARCHIVE...");
-
-const run = (command, args, input) =>
-  execFileSync(command, args, { input, maxBuffer: 1 << 30, stdio: "pipe" });
-
-function decompress(bytes) {
-  const magic = bytes.readUInt32LE(0);
-  if ((magic & 0xffff) === 0x8b1f) return gunzipSync(bytes);
-  if (magic === 0xfd2fb528) return run("zstd", ["-d"], bytes);
-  if (magic !== 0x184d2a5d) return bytes;
-  const folder = mkdtempSync(join(tmpdir(), "escpipe-"));
-  try {
-    const dictionary = join(folder, "dictionary");
-    writeFileSync(dictionary, decompress(bytes.subarray(8, 8 + bytes.readUInt32LE(4))));
-    return run("zstd", ["-d", "-D", dictionary], bytes);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
 
 async function readRecords(bytes) {
   const parser = new WARCParser([bytes], { parseHttp: false });
