@@ -19,11 +19,12 @@ constexpr std::size_t max_sample = 16 * 1024;
 /// How far from a non-ASCII byte the text around it is taken.
 constexpr std::size_t reach = 256;
 
-/// uchardet's names that are no labels of the Encoding Standard, or are labels of something else.
+/// uchardet's other names are labels as they stand, or name charsets that browsers lack.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 3> labels_by_name{{
-    {"MAC-CYRILLIC", "x-mac-cyrillic"},
+    // The two have nearly the same small letters, and the web has next to no pages of the first.
+    {"MAC-CYRILLIC", "windows-1251"},
     {"UHC", "euc-kr"},
-    // A superset, which is all that uchardet names for Chinese. Both are decoded alike.
+    // It has this one name for both, and they are decoded alike.
     {"GB18030", "gbk"},
 }};
 

@@ -239,7 +239,11 @@ class Charsets(WarcCase):
 
     def test_plain_text_has_no_meta_elements(self):
         meta = "<meta charset=gbk>é"
-        self.assert_converted("text/plain", meta.encode(), "text/plain; charset=utf-8", meta)
+        self.assert_becomes(
+            resource(f"{meta}%41".encode(), "text/plain"),
+            resource(f"{meta}A".encode(), "text/plain; charset=utf-8"),
+            pipeline="url-decode",
+        )
 
     def test_an_xml_declaration(self):
         self.assert_converted(
