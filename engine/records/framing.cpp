@@ -1,6 +1,8 @@
 #include "engine/records/framing.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 
 #include "engine/simd/byte_finder.hpp"
 
@@ -10,27 +12,28 @@ namespace {
 /// However small `max_record` is, a cell this long is not mistaken for a stray quote.
 constexpr std::size_t least_quote_reach = 1 << 20;
 
+/// Among eight bytes. Subtracting 1 from each sets a high bit that was clear only if one is zero.
+bool has_line_feed(const char* bytes) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  word ^= ones * '\n';
+  return ((word - ones) & ~word & ones << 7) != 0;
+}
+
 }  // namespace
 
-std::size_t LineEnds::after_next(std::string_view text, std::size_t from) const {
-  if (lone_cr) {
-    static const simd::ByteFinder either(ByteSet("\r\n"));
-    const std::size_t end = from + either.find(text.substr(from));
-    return end == text.size() ? npos : end + 1;
-  }
-  const std::size_t end = text.find('\n', from);
-  return end == npos ? npos : end + 1;
+std::size_t LineEnds::after_next_of_either(std::string_view text, std::size_t from) {
+  static const simd::ByteFinder either(ByteSet("\r\n"));
+  const std::size_t end = from + either.find(text.substr(from));
+  return end == text.size() ? npos : end + 1;
 }
 
 std::size_t LineEnds::after_last(std::string_view text) const {
-  // Only a forward search is vectorised, so ever longer tails are searched forward.
-  std::size_t end = 0;
-  for (std::size_t tail = 64; end == 0 && !text.empty(); tail *= 2) {
-    const std::size_t start = text.size() - std::min(tail, text.size());
-    for (std::size_t at = start; (at = after_next(text, at)) != npos;) end = at;
-    text = text.substr(0, start);
-  }
-  return end;
+  if (lone_cr) return text.find_last_of("\r\n") + 1;
+  // The standard library searches backward a byte at a time.
+  while (text.size() >= 8 && !has_line_feed(&text[text.size() - 8])) text.remove_suffix(8);
+  return text.rfind('\n') + 1;
 }
 
 std::size_t LineEnds::count(std::string_view text) const {

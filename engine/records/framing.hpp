@@ -13,7 +13,11 @@ struct LineEnds {
   bool lone_cr = false;
 
   /// Where the first line that ends at or after `from` is over, or `npos`.
-  std::size_t after_next(std::string_view text, std::size_t from = 0) const;
+  std::size_t after_next(std::string_view text, std::size_t from = 0) const {
+    if (lone_cr) return after_next_of_either(text, from);
+    const std::size_t end = text.find('\n', from);
+    return end == npos ? npos : end + 1;
+  }
   /// The size of the whole lines that `text` starts with.
   std::size_t after_last(std::string_view text) const;
   std::size_t count(std::string_view text) const;
@@ -27,6 +31,9 @@ struct LineEnds {
     }
     return line;
   }
+
+ private:
+  static std::size_t after_next_of_either(std::string_view text, std::size_t from);
 };
 
 /// How rows are written.

@@ -183,6 +183,12 @@ Problem lack_of_header(const std::vector<std::string_view>& rows, RowStyle style
     return {text + "; tsv has no quoting, but csv reads quoted cells between tabs", other_format,
             "csv"};
   }
+  const auto has = [&](std::string_view bytes) {
+    return std::ranges::any_of(rows, [&](auto row) { return row.find_first_of(bytes) != npos; });
+  };
+  if (!style.has_quotes && !has({&style.delimiter, 1}) && has(",;")) {
+    return {text + "; it looks like csv", other_format, "csv"};
+  }
   return {text, missing_field};
 }
 

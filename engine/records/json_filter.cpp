@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <new>
 #include <numeric>
+#include <tuple>
 #include <vector>
 
 #include "engine/core/ascii.hpp"
@@ -293,6 +294,9 @@ void escape_json(std::string_view text, io::Buffer& out) {
 
 void check_json_paths(std::span<const std::string> paths) {
   for (const std::string& path : paths) parse_json_path(path);
+  // simdjson picks its kernel at first use, and aborts if memory is short just then. So that is
+  // done now, before threads and buffers have taken any.
+  std::ignore = simdjson::get_active_implementation()->name();
 }
 
 std::optional<std::string> parse_json_string(std::string_view literal) {

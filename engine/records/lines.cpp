@@ -43,23 +43,26 @@ class PlainLineSkipper {
 struct LineBatch {
   void operator()(std::string_view bytes, Rewriter& rewriter) const {
     if (passing) rewriter.more_of_too_long(bytes.substr(0, start));
-    if (start < end) filter_lines(bytes.substr(start, end - start), rewriter);
+    const std::size_t lines = rewriter.batch().lines -
+                              style.line_ends.count(bytes.substr(0, start)) -
+                              style.line_ends.count(bytes.substr(end));
+    if (start < end) filter_lines(bytes.substr(start, end - start), lines, rewriter);
     if (end < bytes.size()) refuse_too_long(bytes.substr(end), rewriter);
   }
 
-  void filter_lines(std::string_view rest, Rewriter& rewriter) const {
+  void filter_lines(std::string_view rest, std::size_t lines, Rewriter& rewriter) const {
     filter->start(rewriter.editor());
     PlainLineSkipper plain(*filter, rewriter, max_record);
     Framer framer(style, max_record);
     const LineEnds ends = style.line_ends;
     // Each line that is not visited is a record.
-    std::size_t unvisited = rewriter.batch().lines - ends.count({rest.data() - start, start});
-    if (style.has_quotes) unvisited = ends.count(rest);
+    std::size_t unvisited = lines;
     for (plain.skip(rest); !rest.empty(); plain.skip(rest)) {
       const std::string_view whole = rest.substr(0, framer.first_end(rest, true));
       const std::string_view line = ends.strip(whole);
       rest.remove_prefix(whole.size());
-      unvisited -= style.has_quotes ? ends.count(whole) : line.size() < whole.size();
+      if (line.size() < whole.size()) --unvisited;
+      if (style.has_quotes && ends.after_next(line) != npos) unvisited -= ends.count(line);
       if (line.size() > max_record) {
         refuse_too_long(whole, rewriter);
       } else if (!filter->take_comment(line)) {

@@ -162,10 +162,13 @@ class LogLine {
 class LogFilter final : public LineFilter {
  public:
   LogFilter(std::shared_ptr<const LogLayout> layout, const ColumnFields& fields,
-            const Options& options)
-      : layout_(std::move(layout)), fields_(fields), options_(options) {}
+            const Options& options, bool has_comments)
+      : layout_(std::move(layout)),
+        fields_(fields),
+        options_(options),
+        has_comments_(has_comments) {}
 
-  ByteSet needs_parsing() const override { return ByteSet("#"); }
+  ByteSet needs_parsing() const override { return ByteSet(has_comments_ ? "#" : ""); }
 
   bool take_comment(std::string_view line) override {
     if (!line.starts_with('#')) return false;
@@ -181,6 +184,7 @@ class LogFilter final : public LineFilter {
   std::shared_ptr<const LogLayout> layout_;
   const ColumnFields& fields_;
   const Options& options_;
+  bool has_comments_;
 };
 
 class LogReader final : public LineReader {
@@ -196,22 +200,20 @@ class LogReader final : public LineReader {
 
   /// The filter follows the `#Fields:` lines of its batch, and the next batch starts with the last.
   std::unique_ptr<LineFilter> filter_for(std::string_view lines) override {
-    auto filter = std::make_unique<LogFilter>(layout_, fields_, request().options);
-    if (const auto names = last_field_names(lines)) layout_ = read_layout(*names, fields_);
-    return filter;
-  }
-
-  std::optional<std::string_view> last_field_names(std::string_view lines) const {
     const LineEnds ends = line_ends();
-    std::optional<std::string_view> last;
-    for (std::size_t at = 0, end = 0; (at = lines.find('#', end)) != npos;) {
-      end = std::min(ends.after_next(lines, at), lines.size());
-      const bool starts_line = at == 0 || ends.strip(lines.substr(at - 1, 1)).empty();
-      const std::string_view line = ends.strip(lines.substr(at, end - at));
-      if (!starts_line || line.size() > request().options.max_record) continue;
-      if (const auto names = field_names(line)) last = names;
+    bool has_comments = false;
+    std::optional<std::string_view> last_names;
+    for (std::size_t at = 0; (at = lines.find('#', at)) != npos; ++at) {
+      if (at > 0 && !ends.strip(lines.substr(at - 1, 1)).empty()) continue;
+      has_comments = true;
+      const std::string_view line =
+          ends.strip(lines.substr(0, ends.after_next(lines, at)).substr(at));
+      const auto names = field_names(line);
+      if (names && line.size() <= request().options.max_record) last_names = names;
     }
-    return last;
+    auto filter = std::make_unique<LogFilter>(layout_, fields_, request().options, has_comments);
+    if (last_names) layout_ = read_layout(*last_names, fields_);
+    return filter;
   }
 
   ColumnFields fields_;

@@ -16,8 +16,11 @@ std::string_view likely_format(std::string_view line, std::string_view format, b
   if (line.starts_with("WARC/")) return "warc";
   if (line.starts_with("<?xml")) return "xml";
   if (!line.starts_with('[') && !line.starts_with('{')) return {};
-  // As JSON Lines, it may just be a bad line, unless it leaves a value open or is a long array.
-  const bool goes_on = too_long ? line.starts_with('[') : ByteSet("[{,").contains(line.back());
+  // As JSON Lines, it may just be a bad line, unless it is a long array, leaves a value open, or
+  // goes on to a second one.
+  const bool goes_on = too_long ? line.starts_with('[')
+                                : ByteSet("[{,").contains(line.back()) ||
+                                      line.find("}\r{") != npos || line.find("}{") != npos;
   return format != "jsonl" || goes_on ? "json" : "";
 }
 

@@ -138,7 +138,8 @@ TEST(Jsonl, HasNoNameForAKeyWithALoneSurrogate) {
 }
 
 TEST(Jsonl, SaysWhenTheInputIsSomethingElse) {
-  for (const char* input : {"[\n {}\n]", "\n{\r\n\"a\": 1}", "[{\"a\": 1},\n{}]"}) {
+  for (const char* input :
+       {"[\n {}\n]", "{}\r{}", "{}{}", "\n{\r\n\"a\": 1}", "[{\"a\": 1},\n{}]"}) {
     EXPECT_EQ(attempt(input, jsonl()).problem.likely_format, "json") << input;
   }
   EXPECT_EQ(attempt("[1, 2, 3]", {.format = Format::jsonl, .max_record = 5}).problem.likely_format,

@@ -83,6 +83,7 @@ TEST(Header, ThatIsMissingListsTheColumnsAndNoData) {
             "none of the first 20 rows has a column 'link'; columns seen: 'Title', 'id', 'url'");
   EXPECT_EQ(attempt("\x93\xFA,b\n", csv({"日"})).problem.kind, Problem::Kind::not_utf8);
   EXPECT_EQ(attempt("\"id\"\t\"url\"\n", tsv({"url"})).problem.likely_format, "csv");
+  EXPECT_EQ(attempt("id;url\n", tsv({"url"})).problem.likely_format, "csv");
   EXPECT_EQ(attempt("#Fields: a url\n", tsv({"url"})).problem.likely_format, "log");
   EXPECT_THAT(attempt("", csv({"link"})).report.missing_fields, ElementsAre("link"));
 }
