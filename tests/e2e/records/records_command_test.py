@@ -7,7 +7,7 @@ import re
 import subprocess
 import unittest
 
-from e2e.support import ESCPIPE, ROOT, SANITIZED, CommandTest, peak_memory, read_exactly
+from e2e.support import ESCPIPE, ROOT, SANITIZED, CommandTest, peak_memory, read_exactly, wait_until
 
 TABLE = 'id,URL,note\n1,/%E6%97%A5,"表\n%41"\n2,%41,b\n'
 URL_COLUMN = "-F", "csv", "-f", "url", "url-decode"
@@ -26,6 +26,7 @@ class SavedFilesTest(CommandTest):
             TABLE.replace(",", ";"),
             "Links 100%25\n\n" + TABLE,
             "sep=;\n" + TABLE.replace(",", ";"),
+            TABLE.replace("\n", "\r"),
             TABLE.replace("\n2", "\n\n,,\n2") + "\n",
             TABLE.replace("URL", '" Url "'),
             TABLE.rstrip("\n"),
@@ -46,6 +47,14 @@ class SavedFilesTest(CommandTest):
     def test_a_charset_spares_the_text_of_a_converted_file(self):
         options = "-l", "--encoding", "shift_jis", "url-decode:charset=euc-jp"
         self.assertEqual(self.output(*options, stdin="表%C6%FC".encode("cp932")), "表日".encode())
+
+    def test_xml_is_read_in_its_own_charset(self):
+        document = "<?xml version='1.0' encoding='{}'?><a k='表'>{}</a>"
+        for label, codec in ("Shift_JIS", "cp932"), ("UTF-16", "utf-16"), ("utf-8", "utf-8"):
+            with self.subTest(label):
+                data = document.format(label, "%E7%AA%93").encode(codec)
+                out = self.output("-F", "xml", "-f", "a", "url-decode", stdin=data)
+                self.assertEqual(out.decode(), document.format("utf-8", "窓"))
 
     def test_compressed_files_over_threads(self):
         lines = "".join(f'{{"n":{n},"t":"&lt;{"x" * (n % 200)}"}}\n' for n in range(20_000))
@@ -71,6 +80,18 @@ class MessagesTest(CommandTest):
             json.loads(self.read("stats"))["records"],
             {"total": 4, "changed": 1, "bad": 2, "kept": 2, "skipped": 0, "formulas": 1},
         )
+
+    def test_another_format_gets_advice(self):
+        for name, data, advice in (
+            ("jsonl", '[\n {"a": 1}\n]\n', r"--format json\b"),
+            ("csv", '{"a":"b","c":"d"}\n', r"--format json\b"),
+            ("cdxj", "org,example)/ 2024 https://example.org/\n", "--format log"),
+            ("jsonl", '{"agent":"\\x22"}\n', "escape=json"),
+            ("csv", '1,"a \\"b\\" c"\n', "backslash"),
+            ("csv", "a,b;c\n", "--delimiter"),
+        ):
+            with self.subTest(data):
+                self.assertRegex(self.message("-F", name, "url-decode", stdin=data), advice)
 
     def test_a_clean_run_is_silent(self):
         self.assertEqual(self.message(*URL_COLUMN, stdin=TABLE, status=0), "")
@@ -99,6 +120,37 @@ class PipesTest(CommandTest):
         process.stdin.write(b'\n"%41"\n')
         self.assertEqual(read_exactly(process.stdout, 4), b'"A"\n')
         self.assertLess(peak_memory(process), 48 << 20)
+
+
+@unittest.skipIf(SANITIZED, "sanitizers take memory of their own")
+class MemoryTest(CommandTest):
+    def peak(self, args, pieces, output_size):
+        """The peak when all the output has come, while the input is still open."""
+        with (self.folder / "out").open("wb") as out:
+            process = self.start(*args, stdout=out)
+        for piece in pieces:
+            process.stdin.write(piece)
+        wait_until(lambda: (self.folder / "out").stat().st_size >= output_size)
+        return peak_memory(process)
+
+    def test_a_long_record_and_its_result_are_held_once(self):
+        size = 24 << 20
+        for options, pipeline, start, end, copies, growth in (
+            (["-l"], "html-encode", b"", b"\n", 1, 4),
+            (["-F", "csv", "--delimiter", ","], "url-encode", b'"', b'"\n', 1, 3),
+            (["-F", "jsonl"], "url-encode", b'"\\n', b'"\n', 3, 3),
+        ):
+            with self.subTest(options):
+                pieces = [b"\n", start, *[b"<" * 4096] * (size // 4096), end]
+                peak = self.peak([*options, pipeline], pieces, size * growth)
+                self.assertLess(peak, (copies + growth) * size + (20 << 20))
+
+    def test_documents_are_streamed(self):
+        for name, start, row in ("json", b"[", b'{"a":"%41"},'), ("xml", b"<r>", b"<a>%41</a>\n"):
+            with self.subTest(name):
+                pieces = [start, *[row * 400] * 16_000]
+                args = "-F", name, "-j", 2, "url-decode"
+                self.assertLess(self.peak(args, pieces, (len(row) - 2) * 400 * 16_000), 64 << 20)
 
 
 class ManualTest(unittest.TestCase):

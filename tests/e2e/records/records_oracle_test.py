@@ -1,4 +1,4 @@
-"""Random records, checked with Python's own json and csv modules."""
+"""Random records, checked with Python's own json, csv and xml modules."""
 
 import csv
 import html
@@ -8,6 +8,7 @@ import random
 import re
 import unittest
 from urllib.parse import quote, unquote
+from xml.etree import ElementTree
 
 from e2e.support import CommandTest
 
@@ -23,6 +24,14 @@ PIPELINES = {
 }
 
 
+def deep(function, value):
+    if isinstance(value, dict):
+        return {key: deep(function, each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [deep(function, each) for each in value]
+    return function(value) if isinstance(value, str) else value
+
+
 class RecordsOracleTest(CommandTest):
     def setUp(self):
         super().setUp()
@@ -36,7 +45,9 @@ class RecordsOracleTest(CommandTest):
         size = self.random.randrange(4)
         match self.random.randrange(2 if depth == 3 else 4):
             case 0:
-                return self.random.choice([None, True, -1.5e-300, 10**30])
+                return self.random.choice(
+                    [None, True, -1.5e-300, 10**30, float("inf"), float("-inf")]
+                )
             case 1:
                 return self.text()
             case 2:
@@ -44,13 +55,6 @@ class RecordsOracleTest(CommandTest):
         return {self.text(): self.json_value(depth + 1) for _ in range(size)}
 
     def test_jsonl(self):
-        def deep(function, value):
-            if isinstance(value, dict):
-                return {key: deep(function, each) for key, each in value.items()}
-            if isinstance(value, list):
-                return [deep(function, each) for each in value]
-            return function(value) if isinstance(value, str) else value
-
         records = [{"a": self.json_value(), "b": self.json_value()} for _ in range(500)]
         data = "\n".join(json.dumps(r, ensure_ascii=self.random.random() < 0.5) for r in records)
         for pipeline, function in PIPELINES.items():
@@ -58,6 +62,69 @@ class RecordsOracleTest(CommandTest):
                 lines = self.output("-F", "jsonl", "-f", ".b", pipeline, stdin=data).split(b"\n")
                 for line, record in zip(lines, records, strict=True):
                     self.assertEqual(json.loads(line), record | {"b": deep(function, record["b"])})
+
+    def test_json(self):
+        records = [{"a": self.json_value(), "b": self.json_value()} for _ in range(500)]
+        for layout in {}, {"indent": 2, "ensure_ascii": False}, {"separators": (",", ":")}:
+            data = json.dumps(records, **layout)
+            for pipeline, function in PIPELINES.items():
+                with self.subTest(pipeline, **layout):
+                    out = self.output("-F", "json", "-f", ".[].b", pipeline, stdin=data)
+                    expected = [record | {"b": deep(function, record["b"])} for record in records]
+                    self.assertEqual(json.loads(out), expected)
+
+    def test_json_is_refused_when_python_refuses_it(self):
+        document = '[{"a": [1.5, "x\\"]"]}, NaN, "", {}]'
+        for at in range(len(document)):
+            damaged = document[:at] + document[at + 1 :]
+            try:
+                json.loads(damaged)
+                status = 0
+            except ValueError:
+                status = 1
+            with self.subTest(damaged):
+                self.escpipe("-F", "json", "url-decode", stdin=damaged, status=status)
+
+    def xml_text(self, quote=""):
+        """Text as a document may spell it."""
+        text = "x" + self.text(without="\x01") + self.random.choice(["", "%5D%5D%3E", "<>"])
+        if not quote and self.random.random() < 0.3:
+            return "<![CDATA[" + text.replace("]]>", "]]]]><![CDATA[>") + "]]>"
+        spellings = "&#{};", "&#x{:X};"
+        return "".join(
+            self.random.choice(spellings).format(ord(c))
+            if c in "<>&" + quote or self.random.random() < 0.1
+            else c
+            for c in text
+        )
+
+    def xml_element(self, depth=0):
+        name = self.random.choice("ab")
+        attributes = "".join(f" {k}={q}{self.xml_text(q)}{q}" for k, q in ("k'", 'j"'))
+        children = (self.xml_element(depth + 1) for _ in range(self.random.randrange(4 - depth)))
+        content = self.xml_text() + "".join(child + self.xml_text() for child in children)
+        return f"<{name}{attributes}>{content}</{name}>"
+
+    def test_xml(self):
+        data = "<r>" + "<!-- <b>%41</b> -->".join(self.xml_element() for _ in range(100)) + "</r>"
+        for pipeline, function in PIPELINES.items():
+            expected = ElementTree.fromstring(data)
+            for element in expected.iter("b"):
+                element.text = function(element.text)
+                for child in element:
+                    child.tail = function(child.tail)
+            for element in expected.iter("a"):
+                element.set("k", function(element.get("k")))
+                element.set("j", function(element.get("j")))
+            with self.subTest(pipeline):
+                out = self.output("-F", "xml", "-f", "b", "-f", "a/@*", pipeline, stdin=data)
+                for got, right in zip(
+                    ElementTree.fromstring(out).iter(), expected.iter(), strict=True
+                ):
+                    self.assertEqual(
+                        (got.tag, got.attrib, got.text, got.tail),
+                        (right.tag, right.attrib, right.text, right.tail),
+                    )
 
     def test_csv(self):
         rows = [[self.text() for _ in range(3)] for _ in range(500)]
