@@ -141,7 +141,7 @@ void Context::on_foreign_start_tag(const Tag& tag, const Element& element, Doubt
     // Its `encoding` attribute decides.
     kind = doubt.ask(false) ? Kind::integration_point : Kind::annotation_xml;
   }
-  push({tag.name, kind, tag.name == Name("script") || tag.name == Name("style")});
+  push({tag.name, kind, tag.name == "script"_name || tag.name == "style"_name});
 }
 
 void Context::on_end_tag(const Tag& tag, Doubt& doubt) {
@@ -159,7 +159,7 @@ void Context::on_end_tag(const Tag& tag, Doubt& doubt) {
 /// An end tag that is not the current element's (13.2.6.5).
 void Context::on_foreign_end_tag(const Tag& tag, Doubt& doubt) {
   if (!tag.name.exact()) return lose_track();
-  if (tag.name == Name("p") || tag.name == Name("br")) {
+  if (tag.name == "p"_name || tag.name == "br"_name) {
     leave_foreign_content();
     if (depth_ > 0 && top().kind == Kind::html) lose_track();
     return;

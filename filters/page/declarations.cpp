@@ -123,9 +123,9 @@ void DeclarationReader::in_value(std::uint8_t byte, std::uint64_t offset, bool i
 
 void DeclarationReader::end_name() {
   if (name_.size() == 0) return;
-  const Attribute named = name_ == Name("charset")      ? charset_attribute
-                          : name_ == Name("content")    ? content
-                          : name_ == Name("http-equiv") ? http_equiv
+  const Attribute named = name_ == "charset"_name      ? charset_attribute
+                          : name_ == "content"_name    ? content
+                          : name_ == "http-equiv"_name ? http_equiv
                                                         : other;
   attribute_ = (seen_ & named) == 0 ? named : other;
   seen_ |= named;
@@ -142,7 +142,7 @@ void DeclarationReader::end_attribute() {
 
 void DeclarationReader::judge_meta() {
   const Charset* const named = accept(charset_);
-  const Charset* const in_content = pragma_ == Name("content-type") ? accept(content_) : nullptr;
+  const Charset* const in_content = pragma_ == "content-type"_name ? accept(content_) : nullptr;
   if (named || in_content) declared_.add_meta(named ? *named : *in_content);
   charset_ = LabelFinder();
   content_ = LabelFinder("charset");

@@ -102,7 +102,7 @@ class DeclarationReader {
 
   const Declared& declared() const { return declared_; }
 
-  static bool starts_meta(const Tag& tag) { return !tag.is_end && tag.name == Name("meta"); }
+  static bool starts_meta(const Tag& tag) { return tag.name == "meta"_name && !tag.is_end; }
 
   void look_for_meta(Tokenizer::Event event, const Tokenizer& tokenizer) {
     if (event == Tokenizer::Event::tag_name && starts_meta(tokenizer.tag())) begin_meta();

@@ -98,12 +98,12 @@ void Extractor::open(const Tag& tag) {
   if (links && links->in_tag()) links->end_tag(counts);
   if (opening.mode == TextMode::markup && !keeps_space()) return;
 
-  drops_line_feed_ = opening.counts && (tag.name == Name("pre") || tag.name == Name("listing") ||
-                                        tag.name == Name("textarea"));
+  drops_line_feed_ = opening.counts && (tag.name == "pre"_name || tag.name == "listing"_name ||
+                                        tag.name == "textarea"_name);
   if (opening.mode == TextMode::markup) return;
   tokenizer_.take(tag);
   tokenizer_.enter(opening.mode);
-  if (title && counts && !has_title() && tag.name == Name("title")) title_state_ = TitleState::open;
+  if (title && counts && !has_title() && tag.name == "title"_name) title_state_ = TitleState::open;
 }
 
 void Extractor::on_text(std::uint8_t byte) {

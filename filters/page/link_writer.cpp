@@ -5,7 +5,7 @@
 namespace escpipe::page {
 namespace {
 
-constexpr LinkAttribute base_href{Name("base"), Name("href")};
+constexpr LinkAttribute base_href{"base"_name, "href"_name};
 
 std::vector<LinkAttribute> with_base(std::vector<LinkAttribute> wanted, bool finds_base) {
   if (finds_base) wanted.push_back(base_href);
@@ -18,7 +18,7 @@ bool is_trimmed(char byte) { return static_cast<std::uint8_t>(byte) <= ' '; }
 }  // namespace
 
 std::vector<LinkAttribute> hyperlinks() {
-  return {{Name("a"), Name("href")}, {Name("area"), Name("href")}};
+  return {{"a"_name, "href"_name}, {"area"_name, "href"_name}};
 }
 
 LinkWriter::LinkWriter(std::vector<LinkAttribute> wanted, const LineRules& rules, bool finds_base)

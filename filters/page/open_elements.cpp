@@ -8,7 +8,7 @@ bool has(const std::vector<Name>& names, const Name& name) {
 }
 
 bool has_root(const std::vector<Name>& names) {
-  return has(names, Name("html")) || has(names, Name("body"));
+  return has(names, "html"_name) || has(names, "body"_name);
 }
 
 bool is_table_part(Nesting nesting) { return nesting > Nesting::table; }
@@ -113,8 +113,8 @@ bool OpenElements::make_way_in_table(Nesting part) {
     return open == Nesting::table || (open >= Nesting::table_section && open < part);
   };
   while (depth_ > 0 && !holds_part(top().nesting)) pop();
-  if (part >= Nesting::row && top().nesting == Nesting::table) push_implied(Name("tbody"));
-  if (part == Nesting::cell && top().nesting == Nesting::table_section) push_implied(Name("tr"));
+  if (part >= Nesting::row && top().nesting == Nesting::table) push_implied("tbody"_name);
+  if (part == Nesting::cell && top().nesting == Nesting::table_section) push_implied("tr"_name);
   return true;
 }
 
@@ -137,9 +137,9 @@ void OpenElements::close_other(const Tag& tag) {
   if (forgot_some_ && shows_text()) gap_ = std::max(gap_, element.gap);
 
   // Where these have nothing to close, they make an empty element.
-  if (tag.name == Name("br") || element.nesting == Nesting::paragraph) {
+  if (tag.name == "br"_name || element.nesting == Nesting::paragraph) {
     while (in_foreign_content()) pop();
-    if (tag.name == Name("br") || !inside(is::paragraph)) push_implied(tag.name);
+    if (tag.name == "br"_name || !inside(is::paragraph)) push_implied(tag.name);
     return pop_through(find(tag.name, is::scope));
   }
   if (element.nesting >= Nesting::table) return pop_through(find(tag.name, is::table | is::inert));
@@ -194,7 +194,7 @@ OpenElements::Entry OpenElements::entry_for(const Name& name, const Element& ele
   if (selection_.only.empty() && selection_.skip.empty()) return entry;
   if (has(selection_.only, name)) {
     entry.sets |= is::chosen;
-    if (name == Name("title")) entry.sets &= ~is::unseen;
+    if (name == "title"_name) entry.sets &= ~is::unseen;
   }
   if (has(selection_.skip, name)) entry.sets |= is::unseen;
   return entry;

@@ -26,11 +26,11 @@ using namespace simd::HWY_NAMESPACE;
 inline constexpr std::size_t block = 64;
 
 /// Tests for `bits_where`.
-template <char... Wanted>
+template <char Wanted, char... More>
 struct AnyOf {
   HWY_INLINE ByteMask operator()(Bytes bytes) const {
-    ByteMask any = hn::FirstN(byte_tag, 0);
-    ((any = hn::Or(any, bytes == splat(Wanted))), ...);
+    ByteMask any = bytes == splat(Wanted);
+    ((any = hn::Or(any, bytes == splat(More))), ...);
     return any;
   }
 };
@@ -140,7 +140,7 @@ HWY_INLINE const char* read_usual_tag(const char* at, const char* end, Tag& tag)
     tag.self_closing = close[-1] == '/';
   }
   const std::size_t in_first = std::min<std::size_t>(size, 8);
-  tag.name = Name(lower_case(load_word(name), in_first),
+  tag.name.fill(lower_case(load_word(name), in_first),
                   size > 8 ? lower_case(load_word(name + 8), size - 8) : 0, size);
   return close;
 }
