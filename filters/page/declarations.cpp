@@ -126,7 +126,7 @@ void DeclarationReader::end_name() {
   const Attribute named = name_ == "charset"_name      ? charset_attribute
                           : name_ == "content"_name    ? content
                           : name_ == "http-equiv"_name ? http_equiv
-                                                        : other;
+                                                       : other;
   attribute_ = (seen_ & named) == 0 ? named : other;
   seen_ |= named;
   name_ = {};

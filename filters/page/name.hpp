@@ -66,6 +66,8 @@ class Name {
   bool exact_ = true;
 };
 
-consteval Name operator""_name(const char* name, std::size_t size) { return Name(std::string_view(name, size)); }
+consteval Name operator""_name(const char* name, std::size_t size) {
+  return Name(std::string_view(name, size));
+}
 
 }  // namespace escpipe::page

@@ -1,6 +1,7 @@
 #include "filters/page/page_filter.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "engine/core/ascii.hpp"
@@ -49,6 +50,7 @@ class PageFilter final : public Filter {
     charset_ = nullptr;
     start_ = window_used_ = 0;
     error_ = {};
+    last_ampersand_.reset();
   }
 
   Error error() const noexcept override { return error_; }
@@ -215,7 +217,21 @@ class PageFilter final : public Filter {
 
   void read(std::string_view& bytes) {
     if (purpose_ == Purpose::edit && charset_->is_utf8()) return pass_on(take_slice(bytes));
+    if (source_.strict && purpose_ == Purpose::edit && charset_->is_ascii_compatible())
+      return read_to_ampersand(bytes);
     pass_on_converted(converter_.convert(bytes));
+  }
+
+  /// The consumer places its errors in the UTF-8. Each is in the reference that it has last been
+  /// given the start of, so stopping after every `&` places them in the input.
+  void read_to_ampersand(std::string_view& bytes) {
+    std::string_view part = bytes.substr(0, max_slice);
+    part = part.substr(0, std::min(part.find('&'), max_slice) + 1);
+    const std::size_t size = part.size();
+    const std::string_view text = converter_.convert(part);
+    bytes.remove_prefix(size - part.size());
+    pass_on_converted(text);
+    if (text.ends_with('&')) last_ampersand_ = start_ + converter_.offset() - 1;
   }
 
   void pass_on_converted(std::string_view text) {
@@ -241,6 +257,7 @@ class PageFilter final : public Filter {
     const Error error = consumer_->error();
     if (error.kind == ErrorKind::none) return;
     error_ = error;
+    error_.offset = last_ampersand_.value_or(error.offset);
     phase_ = Phase::ended;
   }
 
@@ -263,6 +280,7 @@ class PageFilter final : public Filter {
   /// Output that the caller has had no room for yet.
   std::string_view pending_;
   Error error_;
+  std::optional<std::uint64_t> last_ampersand_;
 
   std::unique_ptr<char[]> window_ = std::make_unique_for_overwrite<char[]>(window_size);
   std::size_t window_used_ = 0;

@@ -26,6 +26,8 @@ class Rewriter final : public Consumer {
   std::uint64_t escapes() const override { return escapes_; }
 
   const Declared& declared() const { return declarations_.declared(); }
+  /// Whether the last byte was in what may be a declaration.
+  bool in_declaration() const { return declarations_.active(); }
 
   /// Does what feeding a prefix of `text` would, and stops where every byte must be fed.
   using Kernel = Progress (*)(std::string_view text, char* out, Readings&, DeclarationReader&,

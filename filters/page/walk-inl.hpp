@@ -141,7 +141,7 @@ HWY_INLINE const char* read_usual_tag(const char* at, const char* end, Tag& tag)
   }
   const std::size_t in_first = std::min<std::size_t>(size, 8);
   tag.name.fill(lower_case(load_word(name), in_first),
-                  size > 8 ? lower_case(load_word(name + 8), size - 8) : 0, size);
+                size > 8 ? lower_case(load_word(name + 8), size - 8) : 0, size);
   return close;
 }
 

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "engine/core/ascii.hpp"
+
 namespace escpipe::page {
 namespace {
 
@@ -15,6 +17,18 @@ const ByteOrderMark* mark_of(std::string_view bytes) {
     if (bytes.starts_with(mark.bytes)) return &mark;
   }
   return nullptr;
+}
+
+/// Just past the last `<meta` and the byte after it, or zero.
+std::size_t end_of_last_meta_name(std::string_view page) {
+  constexpr std::string_view opening = "<meta";
+  std::size_t end = 0;
+  for (std::size_t at = 0; (at = page.find('<', at)) != std::string_view::npos; ++at) {
+    if (ascii::equal_ignoring_case(page.substr(at, opening.size()), opening)) {
+      end = at + opening.size() + 1;
+    }
+  }
+  return end;
 }
 
 }  // namespace
@@ -71,14 +85,18 @@ std::string_view WholePageReader::decode(std::string_view bytes, const Charset& 
 }
 
 bool WholePageReader::relabel(std::string& page) {
+  // Only the part of the page up to its last `<meta`, usually the head, is tokenized.
+  std::string_view rest = page;
+  std::string_view head = take_slice(rest, end_of_last_meta_name(page));
   std::string relabelled;
-  relabelled.reserve(page.size() + LabelFinder::max_size);
   rewriter_.reset();
-  for (std::string_view rest = page; !rest.empty(); relabelled += rewriter_.take_output()) {
-    rewriter_.read(take_slice(rest));
+  while (!head.empty() || (!rest.empty() && rewriter_.in_declaration())) {
+    rewriter_.read(head.empty() ? take_slice(rest, prescan_size) : take_slice(head));
+    relabelled += rewriter_.take_output();
   }
   rewriter_.finish();
-  page = std::move(relabelled += rewriter_.take_output());
+  relabelled += rewriter_.take_output();
+  page.replace(0, page.size() - rest.size(), relabelled);
 
   std::string_view start = std::string_view(page).substr(0, prescan_size);
   evidence_.start(ServedAs::html);

@@ -5,7 +5,7 @@
 
 #include "tests/support/filter_checks.hpp"
 
-namespace escpipe::html::markup_test {
+namespace escpipe::page::markup_test {
 namespace {
 
 std::string decoded(std::string_view page) { return testing::filtered("html-decode:markup", page); }
@@ -78,6 +78,48 @@ TEST(Markup, Cdata) {
   expect_page("<svg><![CDATA[><script>]]>@");
 }
 
+TEST(Markup, CdataStaysWhereXmlHasNoRawText) {
+  expect_page("<rss><title/><d><![CDATA[^]]></d><title>@</title><d>@</d>");
+  expect_page("<title>@<![CDATA[^]^]]^]>^]]]>@</title>@");
+  expect_page("<textarea/><![CDATA[^</textarea>^]]>@");
+  expect_page("<script><![CDATA[ '</script>^' ]]></script>@");
+  expect_page("<script><!--<![CDATA[--></script><a b=^>^]]>@");
+  expect_page("<!-- <![CDATA[ -->@<a b='<![CDATA['>@");
+  expect_page("<script>//<![CDATA[\n" + repeated("a[b[^]] > 1;", 30) + "//]]></script>@");
+}
+
+TEST(Markup, AnEmptyElementOfXmlHidesNoScript) {
+  expect_page("<script/>^</script>@");
+  expect_page("<title/>@<script>^</script>@");
+}
+
+TEST(Markup, ReadsAPageInItsCharset) {
+  EXPECT_EQ(decoded("<meta charset=sjis>\x95\x5C&eacute;&lt;"), "<meta charset=utf-8>表é&lt;");
+  EXPECT_EQ(decoded("<meta charset=latin1 title=&eacute;>&eacute;"),
+            "<meta charset=utf-8 title=é>é");
+  EXPECT_EQ(testing::filtered("html-decode:markup,charset=latin1", "\xE9&eacute;"), "éé");
+  EXPECT_EQ(testing::filtered("html-decode:markup,fallback=koi8-r", "\xF1 &eacute;"), "Я é");
+}
+
+TEST(Markup, CopiesWhatItCannotRead) {
+  EXPECT_EQ(decoded("<meta charset=utf-8>\xB0&eacute;"), "<meta charset=utf-8>\xB0é");
+  const std::string unknown = "\x93\xFA\x96 &eacute;" + std::string(20000, ' ') + "&eacute;";
+  EXPECT_EQ(make_pipeline("html-decode:markup").apply(unknown), unknown);
+  EXPECT_EQ(decoded("&lt\x93 &eacute;"), "&lt\x93 &eacute;");
+}
+
+TEST(Markup, AnErrorIsPlacedInTheBytesThatWereGiven) {
+  EXPECT_EQ(
+      testing::filtered("html-decode:markup,strict,charset=latin1", "\xE9\xE9&copy;\xE9&copy&"),
+      "éé©é<error at 9>");
+}
+
+TEST(Markup, LeavesPlainTextAlone) {
+  const std::string text = "<meta charset=gbk>?a=1&copy=2\xE9";
+  const Constraints plain{.charset = "latin1", .served_as = ServedAs::plain_text};
+  EXPECT_EQ(testing::filtered("html-decode:markup", text, plain), text);
+}
+
 TEST(Markup, RawText) {
   for (const char* name : {"script", "style", "noscript", "xmp", "iframe", "noembed", "noframes"}) {
     expect_page(replaced("<N a=@/>^<a b=^></Nx>^</a>^</N\n>@<Nx>@", "N", name));
@@ -146,4 +188,4 @@ TEST(Markup, Limits) {
 }
 
 }  // namespace
-}  // namespace escpipe::html::markup_test
+}  // namespace escpipe::page::markup_test
