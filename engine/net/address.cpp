@@ -1,7 +1,6 @@
 #include "engine/net/address.hpp"
 
-#include <arpa/inet.h>
-#include <sys/un.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -10,15 +9,15 @@
 
 #include "engine/core/ascii.hpp"
 #include "engine/core/wording.hpp"
+#include "engine/net/system.hpp"
 
 namespace escpipe::net {
 namespace {
 
 constexpr std::string_view unix_prefix = "unix:";
-constexpr std::size_t max_path_size = sizeof(sockaddr_un::sun_path) - 1;
 
 [[noreturn]] void refuse(std::string_view address, const std::string& cause) {
-  throw UsageError("bad address " + quote(address) + ": " + cause);
+  throw UsageError(fmt::format("bad address {}: {}", quote(address), cause));
 }
 
 bool is_host_name(std::string_view host) {
@@ -30,8 +29,7 @@ bool is_host_name(std::string_view host) {
 bool is_ipv6(std::string_view host) {
   const std::size_t percent = host.find('%');
   if (percent != std::string_view::npos && !is_host_name(host.substr(percent + 1))) return false;
-  in6_addr parsed;
-  return inet_pton(AF_INET6, std::string(host.substr(0, percent)).c_str(), &parsed) == 1;
+  return is_ipv6_address(std::string(host.substr(0, percent)));
 }
 
 std::string parse_host(std::string_view host, std::string_view address) {
@@ -56,8 +54,8 @@ std::uint16_t parse_port(std::string_view digits, std::string_view address) {
 }
 
 std::string parse_path(std::string_view path, std::string_view address) {
-  if (path.empty() || path.size() > max_path_size) {
-    refuse(address, "a socket's path has 1 to " + std::to_string(max_path_size) + " bytes");
+  if (path.empty() || path.size() > longest_socket_path()) {
+    refuse(address, fmt::format("a socket's path has 1 to {} bytes", longest_socket_path()));
   }
   return std::string(path);
 }
@@ -83,7 +81,7 @@ std::string to_string(const Address& address) {
   }
   const auto& [host, port] = std::get<TcpAddress>(address);
   const bool needs_brackets = host.find(':') != std::string::npos;
-  return (needs_brackets ? "[" + host + "]" : host) + ":" + std::to_string(port);
+  return needs_brackets ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
 }
 
 }  // namespace escpipe::net

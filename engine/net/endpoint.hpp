@@ -2,6 +2,8 @@
 // Unix alike.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstring>
 #include <stdexcept>
 #include <string>
@@ -10,10 +12,10 @@
 #include <boost/asio/generic/stream_protocol.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/local/stream_protocol.hpp>
 
 #include "engine/core/wording.hpp"
 #include "engine/net/address.hpp"
+#include "engine/net/system.hpp"
 
 namespace escpipe::net {
 
@@ -24,7 +26,10 @@ using Protocol = asio::generic::stream_protocol;
 using Endpoint = Protocol::endpoint;
 using Socket = asio::basic_stream_socket<Protocol, Executor>;
 
-inline bool is_tcp(const Endpoint& endpoint) { return endpoint.protocol().family() != AF_UNIX; }
+inline bool is_tcp(const Endpoint& endpoint) {
+  const int family = endpoint.protocol().family();
+  return family == asio::ip::tcp::v4().family() || family == asio::ip::tcp::v6().family();
+}
 
 /// For an endpoint that `is_tcp`.
 inline TcpAddress tcp_address(const Endpoint& endpoint) {
@@ -36,14 +41,17 @@ inline TcpAddress tcp_address(const Endpoint& endpoint) {
 /// The endpoints that `address` stands for, best first. Throws if there are none.
 inline std::vector<Endpoint> resolve(const Executor& executor, const Address& address) {
   if (const auto* local = std::get_if<UnixAddress>(&address)) {
-    return {asio::local::stream_protocol::endpoint(local->path)};
+    const std::string bytes = unix_socket_address(local->path);
+    return {Endpoint(bytes.data(), bytes.size())};
   }
   const auto& [host, port] = std::get<TcpAddress>(address);
   asio::ip::basic_resolver<asio::ip::tcp, Executor> resolver(executor);
   ErrorCode error;
   const auto found =
       resolver.resolve(host, std::to_string(port), asio::ip::resolver_base::numeric_service, error);
-  if (error) throw std::runtime_error("cannot resolve " + quote(host) + ": " + error.message());
+  if (error) {
+    throw std::runtime_error(fmt::format("cannot resolve {}: {}", quote(host), error.message()));
+  }
   std::vector<Endpoint> endpoints;
   for (const auto& entry : found) endpoints.emplace_back(entry.endpoint());
   return endpoints;

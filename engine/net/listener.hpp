@@ -1,15 +1,17 @@
 #pragma once
 
-#include <filesystem>
+#include <fmt/format.h>
+
 #include <stdexcept>
 #include <string>
-#include <system_error>
 #include <utility>
 
 #include <boost/asio/basic_socket_acceptor.hpp>
 
 #include "engine/core/wording.hpp"
+#include "engine/io/system.hpp"
 #include "engine/net/endpoint.hpp"
+#include "engine/net/system.hpp"
 
 namespace escpipe::net {
 
@@ -30,7 +32,8 @@ class Listener {
         cause = failure.code().message();
       }
     }
-    throw std::runtime_error("cannot listen on " + printable(to_string(address_)) + ": " + cause);
+    throw std::runtime_error(
+        fmt::format("cannot listen on {}: {}", printable(to_string(address_)), cause));
   }
 
   Listener(const Listener&) = delete;
@@ -44,26 +47,16 @@ class Listener {
 
   void close() noexcept {
     if (!acceptor_.is_open()) return;
-    if (const auto* local = std::get_if<UnixAddress>(&address_)) ::unlink(local->path.c_str());
+    if (const auto* local = std::get_if<UnixAddress>(&address_)) io::remove_file(local->path);
     const Acceptor closing = std::move(acceptor_);
   }
 
  private:
   void listen(const Endpoint& endpoint) {
-    auto* const tcp = std::get_if<TcpAddress>(&address_);
-    if (!tcp) remove_if_stale(std::get<UnixAddress>(address_).path, endpoint);
+    const auto* local = std::get_if<UnixAddress>(&address_);
+    if (local && is_abandoned_socket(local->path)) io::remove_file(local->path);
     acceptor_ = Acceptor(acceptor_.get_executor(), endpoint, /*reuse_addr=*/true);
-    if (tcp) tcp->port = tcp_address(acceptor_.local_endpoint()).port;
-  }
-
-  /// A server that was killed leaves its socket file behind, and nothing answers there.
-  void remove_if_stale(const std::string& path, const Endpoint& endpoint) {
-    std::error_code ignored;
-    if (!std::filesystem::is_socket(std::filesystem::symlink_status(path, ignored))) return;
-    Socket probe(acceptor_.get_executor());
-    ErrorCode error;
-    probe.connect(endpoint, error);
-    if (error == asio::error::connection_refused) ::unlink(path.c_str());
+    if (!local) std::get<TcpAddress>(address_).port = tcp_address(acceptor_.local_endpoint()).port;
   }
 
   Acceptor acceptor_;

@@ -1,5 +1,7 @@
 #include "engine/net/server.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <csignal>
 #include <deque>
@@ -16,8 +18,6 @@
 namespace escpipe::net {
 namespace {
 
-constexpr std::chrono::milliseconds accept_retry_delay{50};
-
 /// Runs handlers until none is left. One that throws (out of memory, say) costs only its
 /// connection.
 void run(asio::io_context& context, const ServerOptions& options) {
@@ -25,25 +25,44 @@ void run(asio::io_context& context, const ServerOptions& options) {
     try {
       context.run();
     } catch (const std::exception& failure) {
-      options.log(std::string("dropped a connection: ") + failure.what());
+      options.log(fmt::format("dropped a connection: {}", failure.what()));
     }
   }
 }
 
-/// A thread with an event loop of its own, so that a connection needs no locks. Its destructor
-/// waits for its connections to end.
-class Worker {
+/// A thread with an event loop of its own, so that a connection needs no locks.
+class EventLoop {
  public:
-  explicit Worker(const ServerOptions& options)
-      : thread_([this, &options] { run(context_, options); }) {}
+  explicit EventLoop(const ServerOptions& options) {
+    if (options.records) share_.rewriter.emplace(*options.records);
+    thread_ = std::jthread([this, &options] { run(context_, options); });
+  }
 
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-  ~Worker() { keep_running_.reset(); }
+  EventLoop(const EventLoop&) = delete;
+  EventLoop& operator=(const EventLoop&) = delete;
+  ~EventLoop() { keep_running_.reset(); }
 
   Executor executor() { return context_.get_executor(); }
 
+  void adopt(std::shared_ptr<Connection> connection) {
+    asio::post(context_, [this, connection = std::move(connection)] { connection->start(share_); });
+  }
+
+  void end_connections_by(Clock::time_point deadline) {
+    asio::post(context_, [this, deadline] {
+      for (Connection* connection : share_.connections) connection->end_by(deadline);
+    });
+  }
+
+  /// Waits for the connections to end.
+  const Traffic& finish() {
+    keep_running_.reset();
+    thread_.join();
+    return share_.traffic;
+  }
+
  private:
+  ThreadShare share_;
   asio::io_context context_{1};
   // The loop opens its own descriptors for its first user. Later there may be none to spare.
   Timer first_user_{context_.get_executor()};
@@ -51,20 +70,23 @@ class Worker {
   std::jthread thread_;
 };
 
-/// Accepts clients on the calling thread, and deals them to the workers in turn.
+/// Accepts clients on the calling thread, and deals them to the loops in turn.
 class Server {
  public:
   explicit Server(const ServerOptions& options)
       : service_{options}, listener_(context_.get_executor(), options.listen) {
     if (options.upstream) resolve_upstream();
-    while (workers_.size() < options.threads) workers_.emplace_back(options);
+    while (loops_.size() < options.threads) loops_.emplace_back(options);
   }
 
-  void run_until_signal() {
-    signals_.async_wait([this](const ErrorCode&, int) { stop_accepting(); });
+  Traffic run_until_signal() {
+    signals_.async_wait([this](const ErrorCode&, int) { stop(); });
     accept();
     options().on_ready(listener_.address());
     run(context_, options());
+    Traffic total{.connections_failed = refused_};
+    for (EventLoop& loop : loops_) total.add(loop.finish());
+    return total;
   }
 
  private:
@@ -75,68 +97,80 @@ class Server {
     const Endpoint own = listener_.acceptor().local_endpoint();
     if (options().upstream == listener_.address() ||
         std::ranges::count(service_.upstream, own) > 0) {
-      throw UsageError("the server would relay to itself at " +
-                       printable(to_string(*options().upstream)));
+      throw UsageError(fmt::format("the server would relay to itself at {}",
+                                   printable(to_string(*options().upstream))));
     }
   }
 
   void accept() {
-    const Executor worker = workers_[next_worker_++ % workers_.size()].executor();
-    listener_.acceptor().async_accept(worker, client_endpoint_,
-                                      [this](const ErrorCode& error, Socket client) {
-                                        reset_on_close(client, true);
-                                        if (!listener_.acceptor().is_open()) return;
-                                        if (error) return accept_later(error);
-                                        accept_is_failing_ = false;
-                                        std::string name = client_name(client_endpoint_);
-                                        accept();
-                                        admit(std::move(client), std::move(name));
-                                      });
+    EventLoop& loop = loops_[next_loop_++ % loops_.size()];
+    // Opened first, so that no client is accepted for whom there is no second descriptor.
+    Socket upstream(loop.executor());
+    ErrorCode error;
+    if (options().upstream) upstream.open(service_.upstream.front().protocol(), error);
+    if (error == asio::error::no_descriptors) return accept_later(error);
+    listener_.acceptor().async_accept(
+        loop.executor(), client_endpoint_,
+        [this, &loop, upstream = std::move(upstream)](const ErrorCode& error,
+                                                      Socket client) mutable {
+          if (client.is_open()) reset_on_close(client.native_handle(), true);
+          if (!listener_.acceptor().is_open()) return;
+          if (error) return accept_later(error);
+          accept_is_failing_ = false;
+          std::string name =
+              is_tcp(client_endpoint_) ? to_string(tcp_address(client_endpoint_)) : "local client";
+          accept();
+          admit(loop, std::move(client), std::move(upstream), std::move(name));
+        });
   }
 
   /// Out of descriptors, accept would fail again at once. Clients wait in the backlog meanwhile.
   void accept_later(const ErrorCode& error) {
     if (!std::exchange(accept_is_failing_, true)) {
-      options().log("cannot accept connections for now: " + error.message());
+      options().log(fmt::format("cannot accept connections for now: {}", error.message()));
     }
-    retry_timer_.expires_after(accept_retry_delay);
+    retry_timer_.expires_after(retry_delay);
     retry_timer_.async_wait([this](const ErrorCode&) {
       if (listener_.acceptor().is_open()) accept();
     });
   }
 
-  void admit(Socket client, std::string name) {
+  void admit(EventLoop& loop, Socket client, Socket upstream, std::string name) {
     if (service_.connections >= options().max_connections) {
-      return options().log(name + ": refused: the limit of " +
-                           std::to_string(options().max_connections) + " connections is reached");
+      ++refused_;
+      return options().log(fmt::format("{}: refused: the limit of {} connections is reached", name,
+                                       options().max_connections));
     }
-    const Executor worker = client.get_executor();
-    auto connection = std::make_shared<Connection>(service_, std::move(client), std::move(name));
-    asio::post(worker, [connection = std::move(connection)] { connection->start(); });
+    loop.adopt(std::make_shared<Connection>(service_, std::move(client), std::move(upstream),
+                                            std::move(name)));
   }
 
-  void stop_accepting() {
+  void stop() {
     listener_.close();
     signals_.clear();
     if (const std::size_t open = service_.connections; open > 0) {
-      options().log("stopping; connections still open: " + std::to_string(open) +
-                    " (signal again to reset them)");
+      options().log(
+          fmt::format("stopping; connections still open: {} (signal again to reset them)", open));
     }
+    if (!options().drain_timeout) return;
+    const Clock::time_point deadline = Clock::now() + *options().drain_timeout;
+    for (EventLoop& loop : loops_) loop.end_connections_by(deadline);
   }
 
   Service service_;
-  std::deque<Worker> workers_;
+  std::deque<EventLoop> loops_;
   asio::io_context context_{1};
   asio::basic_signal_set<Executor> signals_{context_.get_executor(), SIGTERM, SIGINT};
   Listener listener_;
   Timer retry_timer_{context_.get_executor()};
   Endpoint client_endpoint_;
-  std::size_t next_worker_ = 0;
+  std::size_t next_loop_ = 0;
+  std::uint64_t refused_ = 0;
   bool accept_is_failing_ = false;
 };
 
 }  // namespace
 
-void serve(const ServerOptions& options) { Server(options).run_until_signal(); }
+Traffic serve(const ServerOptions& options) { return Server(options).run_until_signal(); }
 
 }  // namespace escpipe::net

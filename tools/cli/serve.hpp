@@ -1,10 +1,10 @@
 #pragma once
 
-#include "tools/cli/settings.hpp"
+#include "tools/cli/invocation.hpp"
 
 namespace escpipe::cli {
 
 /// Runs `escpipe serve` until a signal stops it. Throws `UsageError` for a bad pipeline or address.
-void serve(const Settings& settings);
+void serve(const Invocation& invocation);
 
 }  // namespace escpipe::cli

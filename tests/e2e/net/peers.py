@@ -1,14 +1,20 @@
 """Servers and clients on loopback."""
 
 import contextlib
+import fcntl
 import socket
 import struct
 import subprocess
 import tempfile
-import time
+import termios
 from pathlib import Path
 
 from e2e.support import PATIENCE, wait_until
+
+# Linux: the bytes that are written to a socket and not yet sent.
+SIOCOUTQNSD = 0x894B
+NETLINK_SOCK_DIAG = 4
+SOCK_DIAG_BY_FAMILY = 20
 
 
 def connect(address):
@@ -48,20 +54,56 @@ def finish(peer, data=b""):
     return receive(peer)
 
 
+def queued(peer, request):
+    return struct.unpack("i", fcntl.ioctl(peer, request, bytes(4)))[0]
+
+
+def unread(peer):
+    """How many of the bytes sent on a TCP connection the program at its far end has not read."""
+    unsent = queued(peer, SIOCOUTQNSD)
+    # As sock_diag(7) describes: an inet_diag_req_v2 for the far socket, and its inet_diag_msg.
+    (near, near_port), (far, far_port) = peer.getsockname(), peer.getpeername()
+    ends = struct.pack("!HH16s16s", far_port, near_port, *map(socket.inet_aton, (far, near)))
+    request = struct.pack("BBxxi36sIii", socket.AF_INET, socket.IPPROTO_TCP, -1, ends, 0, -1, -1)
+    with socket.socket(socket.AF_NETLINK, socket.SOCK_RAW, NETLINK_SOCK_DIAG) as kernel:
+        kernel.send(struct.pack("IHH8x", 16 + len(request), SOCK_DIAG_BY_FAMILY, 1) + request)
+        kind, received = struct.unpack_from("4xH66xI", kernel.recv(4096).ljust(76))
+    if kind != SOCK_DIAG_BY_FAMILY:
+        raise ConnectionError("the far end is gone")
+    return unsent + received
+
+
+def send_and_await_reading(peer, data):
+    peer.sendall(data)
+    wait_until(lambda: unread(peer) == 0)
+
+
 def trickle(peer, data):
-    """Sends each byte in a packet of its own."""
+    """Sends each byte once the one before it has been read."""
     for byte in data:
+        wait_until(lambda: unread(peer) == 0)
         peer.sendall(bytes([byte]))
-        time.sleep(0.002)
 
 
-def flood(peer, limit=256 << 20):
-    """Sends letters until the peer stops taking them, or up to `limit`. Returns how many."""
+def await_stall(peer):
+    """Waits until the sender has filled this end's buffer, and so must wait for it."""
+    sizes = [-1]
+
+    def has_stopped_growing():
+        sizes.append(queued(peer, termios.FIONREAD))
+        return sizes[-1] >= 1 << 15 and len(set(sizes[-4:])) == 1
+
+    wait_until(has_stopped_growing)
+
+
+def flood(peer, limit=256 << 20, unit=b"a"):
+    """Repeats `unit` until the peer stops taking them, or up to `limit`. Returns how many."""
     peer.settimeout(0.3)
     sent = 0
+    block = unit * ((1 << 16) // len(unit))
     with contextlib.suppress(TimeoutError):
         while sent < limit:
-            sent += peer.send(b"a" * (1 << 16))
+            sent += peer.send(block[sent % len(unit) :])
     peer.settimeout(PATIENCE)
     return sent
 

@@ -1,11 +1,13 @@
 """`escpipe serve --connect`, with the test as both client and upstream."""
 
+import resource
 import socket
 import unittest
 
 from e2e.net import peers
 from e2e.net.net_case import NetCase
 from e2e.net.peers import finish, receive
+from e2e.support import SANITIZED, wait_until
 
 
 class Relay(NetCase):
@@ -102,6 +104,28 @@ class Relay(NetCase):
         client, upstream = self.both_ends()
         client.sendall(b"%41")
         self.assertEqual(receive(upstream, 1), b"A")
+
+    def test_client_that_reads_slowly_but_steadily_is_not_idle(self):
+        client, upstream = self.start("url-decode", "--idle-timeout", "1")
+        sent = peers.flood(upstream)
+        # The timeout of a connection that began later shows that this one's time has passed too.
+        marker, _ = self.both_ends()
+        pieces = []
+        wait_until(lambda: pieces.append(client.recv(6000)) or self.server.log())
+        self.assert_reset(marker)
+        upstream.close()
+        self.assertEqual(sum(map(len, pieces)) + len(receive(client)), sent)
+
+    @unittest.skipIf(SANITIZED, "the sanitizers need descriptors of their own")
+    def test_clients_wait_while_descriptors_are_short(self):
+        echo = self.serve("html-encode")
+        for limit in (24, 25):
+            relay = self.serve("url-decode", "--connect", echo.address)
+            resource.prlimit(relay.process.pid, resource.RLIMIT_NOFILE, (limit, limit))
+            clients = [self.connect(relay) for _ in range(20)]
+            self.assertIn("Too many open files", relay.log(at_least=1)[0])
+            for client in clients:
+                self.assertEqual(finish(client, b"%3C"), b"&lt;")
 
     def test_tcp_to_unix(self):
         echo = self.serve("html-encode", listen=f"unix:{self.folder}/socket")

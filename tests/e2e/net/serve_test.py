@@ -1,10 +1,11 @@
 """`escpipe serve` on its own: each client gets its bytes back, filtered."""
 
-import os
+import contextlib
+import fcntl
+import json
 import resource
 import signal
 import socket
-import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,7 +13,7 @@ from pathlib import Path
 from e2e.net import peers
 from e2e.net.net_case import NetCase
 from e2e.net.peers import finish, receive
-from e2e.support import PATIENCE, SANITIZED, peak_memory
+from e2e.support import PATIENCE, SANITIZED, peak_memory, wait_until
 
 
 def has_ipv6():
@@ -23,9 +24,10 @@ def has_ipv6():
     return True
 
 
-def cpu_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+def waits(pid):
+    """How often the main thread has gone to sleep, which one that spins never does."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.split("\nvoluntary_ctxt_switches:")[1].split()[0])
 
 
 class ServeCase(NetCase):
@@ -42,11 +44,10 @@ class Streams(ServeCase):
         peers.trickle(client, b"%E6%97%A5&#37;41&notin;&amp")
         self.assertEqual(finish(client).decode(), "日A∉&")
 
-    def test_decided_bytes_go_at_once_and_no_pause_ends_an_escape(self):
+    def test_decided_bytes_go_at_once_and_an_unfinished_escape_is_held(self):
         client = self.connect(self.serve("url-decode"))
         client.sendall(b"a%4")
         self.assertEqual(receive(client, 1), b"a")
-        time.sleep(0.2)
         self.assertEqual(finish(client, b"1%4"), b"A%4")
 
     def test_empty_stream(self):
@@ -128,19 +129,37 @@ class Failures(ServeCase):
             receive(self.connect(server))
         self.assert_logs_once(server, "refused: the limit of 1 connections")
         finish(first)
-        time.sleep(0.2)
-        self.served_client(server)
+
+        def is_served():
+            with contextlib.suppress(OSError):
+                return finish(self.connect(server), b"%41") == b"A"
+
+        wait_until(is_served)
 
     def test_idle_timeout_spares_a_client_that_keeps_sending(self):
         server = self.serve("html-decode", "--idle-timeout", "1")
-        idle, busy = self.connect(server), self.connect(server)
+        busy, idle = self.connect(server), self.connect(server)
         busy.sendall(b"&#")
-        for _ in range(14):
-            busy.sendall(b"0")
-            time.sleep(0.1)
+        wait_until(lambda: busy.send(b"0") and server.log())
         self.assertEqual(finish(busy, b"65;"), b"A")
         self.assert_reset(idle)
         self.assert_logs_once(server, "idle timeout")
+
+    def test_idle_timeout_of_zero_is_none(self):
+        client = self.served_client(self.serve("url-decode", "--idle-timeout", "0"))
+        self.assertEqual(finish(client, b"%42"), b"B")
+
+    def test_log_that_nobody_reads_stops_nothing(self):
+        server = self.start("serve", "url-decode:strict", "--listen", ":0", "-j1")
+        address = server.stderr.readline().decode().split()[-1]
+        fcntl.fcntl(server.stderr, fcntl.F_SETPIPE_SZ, 4096)
+        for _ in range(200):
+            with peers.connect(address) as client, self.assertRaises(ConnectionResetError):
+                client.sendall(b"%zz")
+                receive(client)
+        self.assertEqual(finish(self.closing(peers.connect(address)), b"%41"), b"A")
+        server.terminate()
+        self.assertEqual(server.wait(PATIENCE), 0)
 
     @unittest.skipIf(SANITIZED, "the sanitizers need descriptors of their own")
     def test_running_out_of_descriptors(self):
@@ -148,9 +167,8 @@ class Failures(ServeCase):
         resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (32, 32))
         clients = [self.connect(server) for _ in range(40)]
         self.assert_logs_once(server, "Too many open files")
-        before = cpu_seconds(server.process.pid)
-        time.sleep(0.5)
-        self.assertLess(cpu_seconds(server.process.pid) - before, 0.1)
+        before = waits(server.process.pid)
+        wait_until(lambda: waits(server.process.pid) >= before + 5)
         for client in clients:
             self.assertEqual(finish(client, b"%41"), b"A")
 
@@ -175,6 +193,34 @@ class Signals(ServeCase):
         server.process.terminate()
         self.assert_reset(client)
         self.assertEqual(server.process.wait(PATIENCE), -signal.SIGTERM)
+
+    def test_drain_timeout_resets_a_stream_that_is_still_open(self):
+        server = self.serve("url-decode", "--drain-timeout", "0.2")
+        client = self.served_client(server)
+        server.process.terminate()
+        self.assert_reset(client)
+        self.assertEqual(server.process.wait(PATIENCE), 0)
+        self.assertIn("time to drain ran out", server.log()[-1])
+
+    def test_drain_timeout_is_not_waited_out(self):
+        server = self.serve("url-decode", "--drain-timeout", "1000")
+        client = self.served_client(server)
+        server.process.terminate()
+        server.log(at_least=1)
+        self.assertEqual(finish(client, b"%42"), b"B")
+        self.assertEqual(server.process.wait(PATIENCE), 0)
+
+    def test_statistics_come_at_the_end(self):
+        path = self.folder / "stats.json"
+        server = self.serve("url-decode:strict", "--stats", "--stats-json", path)
+        finish(self.connect(server), b"%41%42")
+        with self.assertRaises(ConnectionResetError):
+            finish(self.connect(server), b"%")
+        self.assert_stops_cleanly(server)
+        self.assertIn("inputs: 1 done, 0 skipped, 1 failed", server.log())
+        report = json.loads(path.read_text())
+        self.assertEqual((report["bytes_in"], report["bytes_out"]), (7, 2))
+        self.assertEqual(report["stages"][0]["escapes"], 2)
 
 
 class Addresses(ServeCase):

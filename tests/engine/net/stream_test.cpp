@@ -16,6 +16,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/read.hpp>
+#include <boost/asio/ssl.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
 
@@ -70,7 +71,7 @@ class Sockets : public testing::Test {
   /// Runs handlers until none is ready.
   void settle() {
     context.restart();
-    while (context.run_one_for(std::chrono::milliseconds(20)) > 0) continue;
+    while (context.poll() > 0) continue;
   }
 
   error_code await(const Outcome& outcome) {
@@ -191,6 +192,33 @@ TEST_F(FilteredStreamTest, CancelledWriteCanBeResumed) {
   stream.async_finish(outcome.handler());
   EXPECT_TRUE(far_receives() == repeated("%20", taken));
   EXPECT_FALSE(await(outcome));
+}
+
+TEST_F(FilteredStreamTest, CancelledWriteOverTlsFailsAllLaterOnes) {
+  // Anonymous ciphers need no certificate.
+  asio::ssl::context tls(asio::ssl::context::tlsv12);
+  SSL_CTX_set_cipher_list(tls.native_handle(), "AECDH:@SECLEVEL=0");
+  asio::ssl::stream<tcp::socket&> server(near, tls);
+  asio::ssl::stream<tcp::socket&> client(far, tls);
+  Outcome accepted;
+  server.async_handshake(asio::ssl::stream_base::server, accepted.handler());
+  client.async_handshake(asio::ssl::stream_base::client, outcome.handler());
+  ASSERT_FALSE(await(outcome));
+  ASSERT_FALSE(await(accepted));
+
+  FilteredStream stream(server, unchanged(), make_pipeline("url-encode"));
+  const std::string spaces(8 << 20, ' ');
+  stream.async_write_some(asio::buffer(spaces), outcome.handler());
+  settle();
+  outcome.cancel.emit(asio::cancellation_type::terminal);
+  ASSERT_EQ(await(outcome), asio::error::operation_aborted);
+
+  stream.async_write_some(asio::buffer(spaces), outcome.handler());
+  EXPECT_FALSE(outcome.error) << "the handler ran inside the initiating call";
+  EXPECT_EQ(await(outcome), asio::error::broken_pipe);
+  EXPECT_EQ(outcome.size, 0);
+  stream.async_finish(outcome.handler());
+  EXPECT_EQ(await(outcome), asio::error::broken_pipe);
 }
 
 TEST_F(FilteredStreamTest, WorksInCoroutines) {

@@ -44,8 +44,8 @@ class FilteredStream {
   const Pipeline& write_filter() const noexcept { return write_filter_; }
 
   /// Completes with `(error_code, size_t)` as soon as one byte is decided. At the end of input, an
-  /// unfinished escape is resolved and delivered before `eof`. Any type of cancellation is
-  /// supported, and loses nothing.
+  /// unfinished escape is resolved and delivered before `eof`. It supports the types of
+  /// cancellation that the next layer does, and over a socket loses nothing by one.
   template <class MutableBuffers,
             class Token = boost::asio::default_completion_token_t<executor_type>>
   auto async_read_some(const MutableBuffers& buffers, Token&& token = {}) {
@@ -59,7 +59,8 @@ class FilteredStream {
 
   /// Completes with `(error_code, size_t)`, the bytes taken from `buffers`, once all that they
   /// decide is written. After a terminal or partial cancellation, output that was left unsent goes
-  /// out first on the next write or on `async_finish`.
+  /// out first on the next write or on `async_finish`. Over a stream that has a next layer of its
+  /// own, such as TLS, a cancelled write cannot be resumed: later ones fail with `broken_pipe`.
   template <class ConstBuffers,
             class Token = boost::asio::default_completion_token_t<executor_type>>
   auto async_write_some(const ConstBuffers& buffers, Token&& token = {}) {

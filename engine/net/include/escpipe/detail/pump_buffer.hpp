@@ -27,7 +27,7 @@ class ESCPIPE_EXPORT PumpBuffer {
   std::span<char> output() const noexcept { return {bytes_.get() + size_ / 2, size_ / 2}; }
 
  private:
-  /// Keeps reads off the start of a page, which is slow on some processors: see io::Buffer.
+  /// Keeps reads off the start of a page, which is slow on some processors.
   static constexpr std::size_t lead = 64;
 
   std::unique_ptr<char[]> bytes_;

@@ -107,7 +107,14 @@ struct Outlet {
   /// Outlives a cancelled operation, and is the first thing that the next one sends.
   std::string_view unsent;
   Status status = Status::need_input;
+  /// A write has failed, and it is not known how much of it went out.
+  bool broken = false;
 };
+
+/// A stream such as TLS, which may have sent more or less than an interrupted write reports.
+template <class Stream>
+concept Layered = requires(Stream& stream) { stream.next_layer(); } &&
+                  !requires { typename Stream::is_filtered_stream; };
 
 /// Filters `in` and writes all that it decides; if `last`, then ends the stream. Completes with the
 /// number of bytes that the filter took from `in`.
@@ -122,12 +129,16 @@ class SendOperation {
     const bool starting = !std::exchange(started_, true);
     if (starting) self.reset_cancellation_state(asio::enable_partial_cancellation());
     outlet_.unsent.remove_prefix(written);
+    if (error && Layered<Stream>) outlet_.broken = true;
     if (error || ending_) return self.complete(error, consumed_);
 
-    refill();
-    if (!outlet_.unsent.empty()) return write(self);
+    if (!outlet_.broken) {
+      refill();
+      if (!outlet_.unsent.empty()) return write(self);
+    }
     // A handler must not run inside the call that starts its operation.
     if (starting) return asio::post(stream_.get_executor(), std::move(self));
+    if (outlet_.broken) return self.complete(asio::error::broken_pipe, 0);
     if (outlet_.status == Status::error) return self.complete(error_of(filter_), consumed_);
     if (consumed_ < in_.size()) return self.complete(asio::error::shut_down, consumed_);
     if (last_) return end(self);
