@@ -19,12 +19,14 @@ add_custom_command(
   COMMENT "Configuring nginx"
   VERBATIM)
 
-add_library(ngx_http_escpipe_module MODULE body.c module.c response.c variable.c ${module_table})
+find_package(ZLIB REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(ngx_http_escpipe_module MODULE ${sources} ${module_table})
 set_target_properties(ngx_http_escpipe_module PROPERTIES PREFIX "")
 set(nginx_headers core event event/modules event/quic http http/modules http/v2 http/v3 os/unix)
 list(TRANSFORM nginx_headers PREPEND ${ESCPIPE_NGINX_SOURCE}/src/)
 target_include_directories(ngx_http_escpipe_module SYSTEM PRIVATE ${nginx_headers} ${nginx}/objs)
 # nginx fixes the signatures of its callbacks.
 target_compile_options(ngx_http_escpipe_module PRIVATE -Wno-unused-parameter)
-target_link_libraries(ngx_http_escpipe_module PRIVATE escpipe)
+target_link_libraries(ngx_http_escpipe_module PRIVATE escpipe ZLIB::ZLIB)
 target_link_options(ngx_http_escpipe_module PRIVATE LINKER:--exclude-libs,ALL)

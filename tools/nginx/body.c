@@ -1,5 +1,6 @@
 /* The body filter. Its output goes through a few recycled buffers. When the client holds them all,
  * input is left unread, and that stops nginx from reading the file or the upstream. */
+#include "inflater.h"
 #include "module.h"
 
 enum { BUFFER_SIZE = 32 * 1024, MAX_BUFFERS = 4 };
@@ -10,6 +11,8 @@ enum { BUFFERED = 0x08 };
 
 typedef struct {
   escpipe_pipeline* pipeline;
+  /* NULL unless the body is gzip. */
+  ngx_http_escpipe_inflater_t* inflater;
   escpipe_status status;
   ngx_chain_t* unread;
   /* Our buffers: those that later filters still hold, and those to use again. */
@@ -26,14 +29,14 @@ typedef struct {
 
 static ngx_http_output_body_filter_pt next_body_filter;
 
-ngx_int_t ngx_http_escpipe_start_body(ngx_http_request_t* r, const ngx_str_t* pipeline) {
+ngx_int_t ngx_http_escpipe_start_body(ngx_http_request_t* r, escpipe_pipeline* pipeline,
+                                      ngx_flag_t is_gzip) {
   body_t* body = ngx_pcalloc(r->pool, sizeof(body_t));
   if (body == NULL) return NGX_ERROR;
-  char error[NGX_HTTP_ESCPIPE_ERROR_SIZE];
-  body->pipeline = escpipe_new((const char*)pipeline->data, error, sizeof error);
-  if (body->pipeline == NULL) {
-    ngx_log_error(NGX_LOG_ERR, r->connection->log, 0, "escpipe: %s", error);
-    return NGX_ERROR;
+  body->pipeline = pipeline;
+  if (is_gzip) {
+    body->inflater = ngx_http_escpipe_new_inflater(r->pool);
+    if (body->inflater == NULL) return NGX_ERROR;
   }
   body->status = ESCPIPE_NEED_INPUT;
   body->flush_marker.flush = 1;
@@ -43,12 +46,16 @@ ngx_int_t ngx_http_escpipe_start_body(ngx_http_request_t* r, const ngx_str_t* pi
   ngx_http_set_ctx(r, body, ngx_http_escpipe_module);
   /* Otherwise sendfile hands us places in a file instead of bytes. */
   r->filter_need_in_memory = 1;
-  return ngx_http_escpipe_free_with_pool(body->pipeline, r->pool);
+  return NGX_OK;
+}
+
+static ngx_flag_t has_inflated(const body_t* body) {
+  return body->inflater != NULL && ngx_http_escpipe_has_inflated(body->inflater);
 }
 
 static ngx_flag_t has_work(const body_t* body) {
-  return body->status == ESCPIPE_NEED_OUTPUT ||
-         (body->status == ESCPIPE_NEED_INPUT && body->unread != NULL);
+  if (body->status != ESCPIPE_NEED_INPUT) return body->status == ESCPIPE_NEED_OUTPUT;
+  return body->unread != NULL || body->last || has_inflated(body);
 }
 
 static ngx_flag_t has_room(const body_t* body) {
@@ -68,6 +75,31 @@ static ngx_int_t add_spare_buffer(ngx_http_request_t* r, body_t* body) {
   return NGX_OK;
 }
 
+/* Returns how many of the bytes it took. */
+static size_t filter_text(body_t* body, const u_char* bytes, size_t size, ngx_flag_t last,
+                          ngx_buf_t* out) {
+  size_t consumed = 0;
+  size_t produced = 0;
+  body->status = escpipe_step(body->pipeline, (const char*)bytes, size, &consumed, (char*)out->last,
+                              out->end - out->last, &produced, (int)last);
+  out->last += produced;
+  return consumed;
+}
+
+static size_t filter_gzip(body_t* body, u_char* bytes, size_t size, ngx_buf_t* out) {
+  ngx_http_escpipe_inflater_t* inflater = body->inflater;
+  const size_t taken = ngx_http_escpipe_inflate(inflater, bytes, size);
+  const ngx_flag_t last = body->last && size == 0 && !has_inflated(body);
+  if (last) ngx_http_escpipe_end_inflating(inflater);
+  if (inflater->fault != NULL) {
+    body->status = ESCPIPE_ERROR;
+  } else {
+    ngx_buf_t* text = inflater->text;
+    text->pos += filter_text(body, text->pos, text->last - text->pos, last, out);
+  }
+  return taken;
+}
+
 /* Filters from the first unread buffer, if there is one, into `out`. */
 static void step(ngx_http_request_t* r, body_t* body, ngx_buf_t* out) {
   ngx_buf_t nothing = {0};
@@ -76,11 +108,9 @@ static void step(ngx_http_request_t* r, body_t* body, ngx_buf_t* out) {
   const size_t size = ngx_buf_in_memory(in) ? (size_t)(in->last - in->pos) : 0;
   body->last |= in->last_buf || (r != r->main && in->last_in_chain);
 
-  size_t consumed = 0;
-  size_t produced = 0;
-  body->status = escpipe_step(body->pipeline, (const char*)in->pos, size, &consumed,
-                              (char*)out->last, out->end - out->last, &produced, body->last);
-  out->last += produced;
+  const size_t consumed = body->inflater != NULL
+                              ? filter_gzip(body, in->pos, size, out)
+                              : filter_text(body, in->pos, size, body->last, out);
   if (consumed > 0) in->pos += consumed;
 
   /* Its owner refills a buffer as soon as it is empty, so it cannot stay in our list. */
@@ -95,7 +125,7 @@ static void step(ngx_http_request_t* r, body_t* body, ngx_buf_t* out) {
 static ngx_buf_t* take_marker(body_t* body) {
   if (body->status == ESCPIPE_DONE) return &body->end_marker;
   if (body->status == ESCPIPE_ERROR) return &body->flush_marker;
-  if (body->status == ESCPIPE_NEED_OUTPUT || !body->flush) return NULL;
+  if (body->status == ESCPIPE_NEED_OUTPUT || has_inflated(body) || !body->flush) return NULL;
   body->flush = 0;
   return &body->flush_marker;
 }
@@ -128,7 +158,8 @@ static ngx_int_t produce(ngx_http_request_t* r, body_t* body, ngx_chain_t** tail
 
 /* The status has been sent, so all that is left is to cut the response short. */
 static ngx_int_t abort_response(ngx_http_request_t* r, const body_t* body) {
-  ngx_log_error(NGX_LOG_ERR, r->connection->log, 0, "escpipe: %s", escpipe_error(body->pipeline));
+  const char* fault = body->inflater != NULL ? body->inflater->fault : NULL;
+  ngx_http_escpipe_report(r, "escpipe", fault != NULL ? fault : escpipe_error(body->pipeline));
   /* Without chunks, a plain close would pass for the end of the body. */
   if (r->http_version <= NGX_HTTP_VERSION_11 && !r->main->chunked) {
     const struct linger reset = {.l_onoff = 1, .l_linger = 0};

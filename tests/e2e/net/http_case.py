@@ -10,9 +10,9 @@ HTML = "Content-Type: text/html"
 
 
 class HttpCase(NetCase):
-    def request(self, server, path, headers=None, method="GET"):
+    def request(self, server, path, headers=None, method="GET", body=None):
         connection = http.client.HTTPConnection(server.address, timeout=PATIENCE)
-        self.closing(connection).request(method, path, headers=headers or {})
+        self.closing(connection).request(method, path, body, headers or {})
         return connection
 
     def response(self, connection):

@@ -3,35 +3,16 @@
 import contextlib
 import gzip
 import http.client
-import time
+import re
 import unittest
 import zlib
 
 from e2e.net import peers
-from e2e.net.http_case import HTML, HttpCase, StreamingProxyTests
-from e2e.net.nginx import Nginx
-from e2e.support import peak_memory
+from e2e.net.http_case import HTML, StreamingProxyTests
+from e2e.net.nginx import Nginx, NginxCase
+from e2e.support import ROOT, peak_memory
 
 MIB = 1 << 20
-
-
-class NginxCase(HttpCase):
-    def nginx(self, server, files=None, http=""):
-        nginx = self.closing(Nginx(server, http))
-        for name, content in (files or {}).items():
-            (nginx.root / name).write_bytes(content)
-        nginx.start()
-        self.addCleanup(self.assert_healthy, nginx)
-        return nginx
-
-    def assert_healthy(self, nginx):
-        self.assertNotRegex(nginx.log(), r"\[(alert|crit|emerg)\]")
-        self.assertIsNone(nginx.process.poll())
-
-    def proxy(self, pipeline, directives="proxy_buffering off;"):
-        upstream = self.upstream()
-        location = f'escpipe "{pipeline}"; {directives} proxy_pass http://{upstream.address};'
-        return self.nginx(f"location / {{ {location} }}"), upstream
 
 
 class StaticFiles(NginxCase):
@@ -44,7 +25,13 @@ class StaticFiles(NginxCase):
             self.assertIsNone(response.getheader("Accept-Ranges"))
             self.assertRegex(response.getheader("ETag"), '^W/"')
         again = self.get(nginx, "/a.html", {"If-None-Match": response.getheader("ETag")})
-        self.assertEqual(again.status, 304)
+        self.assertEqual((again.status, again.getheader("ETag")), (304, response.getheader("ETag")))
+
+    def test_304_of_another_type_keeps_its_strong_tag(self):
+        nginx = self.nginx("escpipe html-decode;", {"a.mp4": b"a"})
+        tag = self.get(nginx, "/a.mp4").getheader("ETag")
+        self.assertRegex(tag, '^"')
+        self.assertEqual(self.get(nginx, "/a.mp4", {"If-None-Match": tag}).getheader("ETag"), tag)
 
     def test_sizes_around_the_buffers_on_one_connection(self):
         sizes = [0, 1, 8191, 8192, 8193, 32768, 32769, 300_000]
@@ -91,7 +78,7 @@ class StaticFiles(NginxCase):
             {"page.html": page, "part.html": b'"' * MIB},
         )
         response = self.get(nginx, "/page.html")
-        time.sleep(0.2)
+        peers.await_stall(response)
         self.assertTrue(response.read() == b"[%s|%s]" % (b"&quot;" * MIB, b"&quot;" * MIB))
 
     def test_filter_error_cuts_the_response_short(self):
@@ -113,7 +100,7 @@ class StaticFiles(NginxCase):
         self.get(nginx, "/small.html").read()
         before = peak_memory(nginx.process)
         stalled = self.get(nginx, "/large.html")
-        time.sleep(0.3)
+        peers.await_stall(stalled)
         self.assertEqual(self.get(nginx, "/small.html").read(), b"<")
         self.assertEqual(sum(len(stalled.read(MIB)) for _ in range(200)), 200 * MIB)
         self.assertEqual(stalled.read(), b"<")
@@ -149,20 +136,49 @@ class Proxied(StreamingProxyTests, NginxCase):
         with contextlib.suppress(ConnectionResetError):
             self.assertEqual(peers.receive(peer), b"")
 
-    def test_compressed_body_passes_with_a_warning(self):
+    def test_coding_other_than_gzip_is_not_asked_for_and_passes_with_a_warning(self):
         nginx, upstream = self.proxy("url-encode")
-        body = gzip.compress(b"a b")
-        client = self.request(nginx, "/", {"Accept-Encoding": "gzip"})
-        self.answer(upstream, HTML, "Content-Encoding: gzip", body=body).close()
-        self.assertEqual(self.response(client).read(), body)
+        for accepted, asked in (("br, gzip;q=0.5, zstd", "gzip;q=0.5"), ("br", "identity")):
+            client = self.request(nginx, "/", {"Accept-Encoding": accepted})
+            self.answer(upstream, HTML, "Content-Encoding: br", body=b"a b").close()
+            self.assertIn(f"accept-encoding: {asked}\r\n", self.upstream_request)
+            self.assertEqual(self.response(client).read(), b"a b")
         self.assertRegex(nginx.log(), r'\[warn\].*proxy_set_header Accept-Encoding "";')
 
-    def test_gunzip_comes_too_late(self):
-        nginx, upstream = self.proxy("url-encode", "gunzip on;")
-        client = self.request(nginx, "/")
-        self.answer(upstream, HTML, "Content-Encoding: gzip", body=gzip.compress(b"a b")).close()
-        self.assertEqual(self.response(client).read(), b"a b")
-        self.assertRegex(nginx.log(), r"\[warn\].*Accept-Encoding")
+    def test_digests_are_dropped(self):
+        nginx, upstream = self.proxy("html-decode")
+        names = ["Content-MD5", "Digest", "Content-Digest", "Repr-Digest"]
+        for kind, expected in ((HTML, None), ("Content-Type: image/png", "x")):
+            client = self.request(nginx, "/")
+            self.answer(upstream, kind, *(f"{name}: x" for name in names), body=b"a").close()
+            response = self.response(client)
+            self.assertEqual([response.getheader(name) for name in names], [expected] * 4)
+
+    def test_304_of_the_upstream_agrees_with_the_200(self):
+        nginx, upstream = self.proxy("html-decode")
+        for known, headers in (('W/"1"', []), ('"1"', []), ('W/"1"', [f"{HTML}; charset=sjis"])):
+            client = self.request(nginx, "/", {"If-None-Match": known})
+            self.answer(upstream, 'ETag: "1"', *headers, status="304 Not Modified").close()
+            response = self.response(client)
+            self.assertEqual(response.getheader("ETag"), known)
+            self.assertIsNone(response.getheader("Content-Type"))
+
+    def test_range_comes_back_after_an_internal_redirect(self):
+        front, media = self.upstream(), self.upstream()
+        nginx = self.nginx(
+            f"""location /try {{ escpipe html-decode; try_files $uri @media; }}
+                location /accel {{ escpipe html-decode; proxy_pass http://{front.address}; }}
+                location @media {{ proxy_pass http://{media.address}; }}
+                location /media {{ proxy_pass http://{media.address}; }}"""
+        )
+        for path in ("/try", "/accel"):
+            client = self.request(nginx, path, {"Range": "bytes=0-9"})
+            if path == "/accel":
+                self.answer(front, "X-Accel-Redirect: /media").close()
+                self.assertNotIn("range", self.upstream_request)
+            self.answer(media, status="206 Partial Content").close()
+            self.assertIn("range: bytes=0-9", self.upstream_request)
+            self.assertEqual(self.response(client).status, 206)
 
     def test_slices_pass_with_a_warning(self):
         origin = self.nginx("", {"a.html": b"&lt;&gt;&amp;"})
@@ -221,6 +237,47 @@ class Variables(NginxCase):
         self.assertEqual(self.get(nginx, "/outer?%41").read(), b"A")
         self.assertEqual(self.get(nginx, "/inner?%41").read(), b"%2541")
 
+    def test_definition_outlives_an_internal_redirect(self):
+        define = "escpipe_set $v url-decode $arg_q;"
+        nginx = self.nginx(
+            f"""location /named {{ {define} try_files $uri @end; }}
+                location /uri {{ {define} try_files $uri /end; }}
+                location /rewrite {{ {define} rewrite ^ /end? last; }}
+                location @end {{ return 200 "[$args|$v|$args]"; }}
+                location /end {{ return 200 "[$args|$v|$args]"; }}"""
+        )
+        for path, args in {"/named": "q=%41", "/uri": "", "/rewrite": ""}.items():
+            self.assertEqual(self.get(nginx, f"{path}?q=%41").read().decode(), f"[{args}|A|{args}]")
+        self.assertEqual(self.get(nginx, "/end?q=%41").read(), b"[q=%41||q=%41]")
+
+    def test_raw_decodes_line_breakers(self):
+        nginx = self.echo("url-decode", "$args raw")
+        self.assertEqual(self.get(nginx, "/?a%0D%0A%00b").read(), b"[a\r\n\0b]")
+
+    def test_error_tells_a_rejected_value_from_an_empty_one_in_any_order(self):
+        nginx = self.nginx(
+            """escpipe_set $v url-decode:strict $args;
+               location /after { return 200 "$v|$escpipe_error"; }
+               location /alone { return 200 "|$escpipe_error"; }"""
+        )
+        for path in ("/after", "/alone"):
+            self.assertRegex(self.get(nginx, f"{path}?a&z=%").read(), rb"^\|url-decode: byte 4")
+            self.assertEqual(self.get(nginx, path).read(), b"|")
+
+    def test_rule_of_the_manual_does_not_fail_open(self):
+        manual = (ROOT / "docs/proxies.md").read_text()
+        (rule,) = re.findall(r"```nginx\n(escpipe_set \$plain.*?)```", manual, re.DOTALL)
+        nginx = self.nginx(f"{rule} return 200;")
+        for query, status in {
+            "q=100%+caf%C3%A9": 200,
+            "q=%3Cscript&z=%": 403,
+            "q=%00%ff%2526lt;SCRIPT": 403,
+            "q=%5Cx3cscr%u0069pt": 403,
+            "q=union%0Aselect": 403,
+            "q=%252525253Cscript": 400,
+        }.items():
+            self.assertEqual(self.get(nginx, f"/?{query}").status, status, query)
+
 
 class Configuration(NginxCase):
     def test_good_one_passes_the_check(self):
@@ -233,6 +290,8 @@ class Configuration(NginxCase):
             'escpipe "";': "empty",
             "escpipe off; escpipe html-decode;": "duplicate",
             "escpipe_set $v url-decode:pluss $args;": "did you mean 'plus'",
+            "escpipe_request url-normalise;": "did you mean 'url-normalize'",
+            "escpipe_set $v url-decode $args rare;": '"raw"',
             "escpipe_set v url-decode $args;": "invalid variable name",
             "escpipe_set $args url-decode a;": "already defined",
             "escpipe_set $v url-decode a; escpipe_set $v url-decode b;": "already defined",

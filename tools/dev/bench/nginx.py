@@ -1,10 +1,13 @@
 #!/usr/bin/env python3
-"""Races the nginx module against one sub_filter under wrk, and weighs a stalled reader."""
+"""Races the nginx module under wrk, against one sub_filter and against no filter at all."""
 
+import contextlib
+import html
 import re
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -25,10 +28,22 @@ http {{
   uwsgi_temp_path temp; scgi_temp_path temp;
   default_type text/html;
   sendfile on;
+  upstream origin {{ server {host}:{origin}; keepalive 16; }}
   server {{
     listen {host}:{port};
     location /escpipe/ {{ alias ./; escpipe html-decode; }}
     location /sub_filter/ {{ alias ./; sub_filter "&amp;" "&"; sub_filter_once off; }}
+    location /labelled/ {{ alias ./; charset shift_jis; }}
+    location /declared/ {{ alias ./; }}
+    proxy_http_version 1.1;
+    proxy_set_header Connection "";
+    proxy_buffers 16 16k;
+    location /unfiltered/ {{ proxy_pass http://origin/; }}
+    location /gateway/ {{
+      escpipe to-utf8;
+      escpipe_request "url-normalize:to=shift_jis";
+      proxy_pass http://origin/;
+    }}
   }}
 }}
 """
@@ -42,15 +57,40 @@ def requests_per_second(url: str) -> float:
     return float(rate[1])
 
 
-def race_sub_filter(site: str, page: Path, rounds: int) -> None:
-    laps = [
-        [requests_per_second(f"{site}/{name}/{page.name}") for name in ("escpipe", "sub_filter")]
-        for _ in range(rounds)
-    ]
+def race(title: str, size: int, urls: list[str], rounds: int, floor: float) -> None:
+    laps = [[requests_per_second(url) for url in urls] for _ in range(rounds)]
     ours, theirs = (max(rates) for rates in zip(*laps, strict=True))
-    size = page.stat().st_size
-    title = f"html-decode against one sub_filter, {size >> 10} KiB pages"
-    print_ratio(title, size, 1 / ours, 1 / theirs, floor=1)
+    print_ratio(f"{title}, {size >> 10} KiB pages", size, 1 / ours, 1 / theirs, floor)
+
+
+def race_sub_filter(site: str, page: Path, rounds: int) -> None:
+    urls = [f"{site}/{name}/{page.name}" for name in ("escpipe", "sub_filter")]
+    race("html-decode against one sub_filter", page.stat().st_size, urls, rounds, floor=1)
+
+
+def race_unfiltered(site: str, page: Path, rounds: int) -> None:
+    for how in ("labelled", "declared"):
+        urls = [f"{site}/{name}/{how}/{page.name}" for name in ("gateway", "unfiltered")]
+        title = f"the gateway against no filter, Shift_JIS {how}"
+        race(title, page.stat().st_size, urls, rounds, floor=0.33)
+
+
+def shift_jis_page(text: str, size: int) -> bytes:
+    """Each line of the text is a paragraph."""
+    paragraphs = "".join(f"<p>{html.escape(line)}</p>\n" for line in text[:size].splitlines())
+    page = f'<meta charset="shift_jis">\n{paragraphs}'.encode("cp932", "ignore")
+    return page[: page.rindex(b"\n", 0, size + 100)]
+
+
+@contextlib.contextmanager
+def nginx(module: Path, port: int, origin: int) -> Iterator[tuple[Path, int]]:
+    """Runs one, and gives the folder that it serves and its process id."""
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        settings = CONFIGURATION.format(module=module, host=HOST, port=port, origin=origin)
+        (root / "nginx.conf").write_text(settings)
+        with running(["nginx", "-p", root, "-c", "nginx.conf"], port) as pid:
+            yield root, pid
 
 
 def weigh_stalled_reader(site: str, page: Path, pid: int) -> None:
@@ -66,16 +106,17 @@ def main() -> None:
     arguments = parser.parse_args()
     module = arguments.escpipe.resolve().parents[1] / "lib/ngx_http_escpipe_module.so"
     crawl = (arguments.corpus / "crawl").read_bytes()
-    port = free_port()
+    japanese = (arguments.corpus / "ja").read_text()
+    port, origin = free_port(), free_port()
     site = f"http://{HOST}:{port}"
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        (root / "nginx.conf").write_text(CONFIGURATION.format(module=module, host=HOST, port=port))
-        with running(["nginx", "-p", root, "-c", "nginx.conf"], port) as pid:
-            weigh_stalled_reader(site, repeat_to_size(crawl, 200 * MIB, root / "large"), pid)
-            for size in PAGE_SIZES:
-                (root / "page").write_bytes(crawl[:size])
-                race_sub_filter(site, root / "page", arguments.rounds)
+    with nginx(module, port, origin) as (root, pid), nginx(module, origin, origin) as (pages, _):
+        weigh_stalled_reader(site, repeat_to_size(crawl, 200 * MIB, root / "large"), pid)
+        for size in PAGE_SIZES:
+            (root / "page").write_bytes(crawl[:size])
+            race_sub_filter(site, root / "page", arguments.rounds)
+        for size in PAGE_SIZES[:2]:
+            (pages / "page").write_bytes(shift_jis_page(japanese, size))
+            race_unfiltered(site, pages / "page", arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,168 @@
+"""escpipe_request, in a real nginx."""
+
+import http.client
+import unittest
+
+from e2e.net import peers
+from e2e.net.nginx import NginxCase
+from e2e.support import PATIENCE, peak_memory
+
+MIB = 1 << 20
+FORM = "application/x-www-form-urlencoded"
+TO_SJIS = 'escpipe_request "url-normalize:to=shift_jis";'
+MODERN, OLD = b"q=%E3%83%86%26&x=a+b&", b"q=%83%65%26&x=a+b&"
+
+
+class RequestCase(NginxCase):
+    def setUp(self):
+        super().setUp()
+        self.origin = self.upstream()
+        self.to_origin = f"proxy_pass http://{self.origin.address};"
+
+    def gateway(self, directives=TO_SJIS):
+        return self.nginx(f"client_max_body_size 0; location / {{ {directives} {self.to_origin} }}")
+
+    def take_request(self, status="200 OK"):
+        """Answers the next request to the origin. Returns its target, headers and body."""
+        with self.origin.next_peer() as peer, peer.makefile("rb") as stream:
+            target = stream.readline().split(b" ")[1]
+            fields = http.client.parse_headers(stream)
+            body = stream.read(int(fields.get("Content-Length", 0)))
+            peer.sendall(f"HTTP/1.1 {status}\r\n\r\n".encode())
+        return target, fields, body
+
+    def post(self, nginx, path, body, headers=None):
+        return self.request(nginx, path, {"Content-Type": FORM} | (headers or {}), "POST", body)
+
+    def relayed(self, *request):
+        client = self.post(*request)
+        seen = self.take_request()
+        self.assertEqual(self.response(client).status, 200)
+        return seen
+
+
+class Queries(RequestCase):
+    def test_query_is_filtered_however_the_uri_is_passed_on(self):
+        origin = f"http://{self.origin.address}"
+        nginx = self.nginx(
+            f"""{TO_SJIS}
+                location /plain {{ proxy_pass {origin}; }}
+                location /prefix {{ proxy_pass {origin}/p; }}
+                location /variable {{ set $early $request_uri; proxy_pass {origin}$request_uri; }}
+                location /rewrite {{ rewrite ^ /r break; proxy_pass {origin}; }}
+                location /try {{ try_files $uri /plain?$args; }}
+                location /off {{ escpipe_request off; proxy_pass {origin}; }}"""
+        )
+        for path, expected in {
+            "/plain/%E3%83%86": b"/plain/%E3%83%86?" + OLD,
+            "/prefix": b"/p?" + OLD,
+            "/variable": b"/variable?" + OLD,
+            "/rewrite": b"/r?" + OLD,
+            "/try": b"/plain?" + OLD,
+            "/off": b"/off?" + MODERN,
+        }.items():
+            self.request(nginx, f"{path}?{MODERN.decode()}")
+            self.assertEqual(self.take_request()[0], expected)
+
+    def test_no_pipeline_can_break_the_request_line(self):
+        nginx = self.gateway("escpipe_request url-decode;")
+        self.request(nginx, "/?%41%20HTTP/1.1%0D%0AX:%00%23%FF")
+        self.assertEqual(self.take_request()[0], b"/?A%20HTTP/1.1%0D%0AX:%00%23%FF")
+
+    def test_rejected_query_or_form_is_400_with_its_cause(self):
+        nginx = self.nginx(
+            f"""escpipe_request url-decode:strict; error_page 400 /why;
+                location / {{ {self.to_origin} }}
+                location /why {{ return 400 $escpipe_error; }}"""
+        )
+        for path, body in (("/?ok%zz", b""), ("/", b"ok%zz"), ("/", b"ok%" + b"z" * 100_000)):
+            response = self.response(self.post(nginx, path, body))
+            self.assertEqual(response.status, 400)
+            self.assertIn(b"url-decode: byte 2", response.read())
+
+
+class Forms(RequestCase):
+    def test_sizes_with_a_length_or_in_chunks(self):
+        for directives in ("", "proxy_request_buffering off; proxy_http_version 1.1;"):
+            nginx = self.gateway(TO_SJIS + directives)
+            for count in (0, 1, 700, 3641, 10_000):
+                whole = MODERN * count
+                for body in (whole, iter([whole[:4], whole[4:]])):
+                    self.assertTrue(self.relayed(nginx, "/", body)[2] == OLD * count, count)
+
+    def test_50_mb_arrive_intact_in_little_memory(self):
+        nginx = self.gateway()
+        self.relayed(nginx, "/", MODERN)
+        before = peak_memory(nginx.process)
+        count = 50_000_000 // len(MODERN)
+        form = nginx.root / "form"
+        form.write_bytes(MODERN * count)
+        target, _, body = self.relayed(nginx, f"/?{MODERN.decode()}", form.read_bytes())
+        self.assertEqual(target, b"/?" + OLD)
+        self.assertTrue(body == OLD * count)
+        with nginx.over_http2("/", "--data-binary", f"@{form}") as curl:
+            self.assertTrue(self.take_request()[2] == OLD * count)
+            self.assertIn(b"HTTP/2 200", curl.communicate(timeout=PATIENCE)[0])
+        self.assertLess(peak_memory(nginx.process) - before, 2 * MIB)
+
+    def test_other_bodies_pass_untouched(self):
+        nginx = self.gateway()
+        for headers in (
+            {"Content-Type": "application/json"},
+            {"Content-Type": "multipart/form-data; boundary=x"},
+            {"Content-Type": f"{FORM}-more"},
+            {"Content-Encoding": "gzip"},
+        ):
+            self.assertEqual(self.relayed(nginx, "/", MODERN, headers)[2], MODERN)
+
+    def test_headers_stay_true(self):
+        labelled = {"Content-Type": f"{FORM.upper()}; charset=UTF-8", "Content-MD5": "x"}
+        _, fields, body = self.relayed(self.gateway(), "/", MODERN, labelled)
+        self.assertEqual((fields["Content-Type"], fields["Content-MD5"]), (FORM.upper(), None))
+        self.assertEqual(body, OLD)
+        fields = self.relayed(
+            self.gateway("escpipe_request url-normalize;"), "/", b"%41", labelled
+        )[1]
+        self.assertEqual(fields["Content-Type"], labelled["Content-Type"])
+
+    def test_next_request_of_the_connection_is_not_disturbed(self):
+        client = self.connect(self.gateway())
+        head = (
+            f"POST / HTTP/1.1\r\nHost: a\r\nContent-Type: {FORM}\r\nContent-Length: {len(MODERN)}"
+        )
+        client.sendall(f"{head}\r\nExpect: 100-continue\r\n\r\n".encode())
+        self.assertIn(b" 100 ", peers.receive_until(client, b"\r\n\r\n"))
+        client.sendall(MODERN + f"{head}\r\n\r\n".encode() + MODERN)
+        self.assertEqual([self.take_request()[2] for _ in range(2)], [OLD, OLD])
+
+    def test_each_location_starts_from_what_the_client_sent(self):
+        for second, expected in (("", OLD), ("escpipe_request off;", MODERN)):
+            nginx = self.nginx(
+                f"""{TO_SJIS} proxy_intercept_errors on;
+                    location / {{ error_page 404 = @next; {self.to_origin} }}
+                    location @next {{ {second} {self.to_origin} }}"""
+            )
+            for count in (1, 10_000):
+                self.post(nginx, f"/?{MODERN.decode()}", iter([MODERN * count]))
+                self.assertTrue(self.take_request(status="404 Not Found")[2] == OLD * count)
+                target, _, body = self.take_request()
+                self.assertEqual(target, b"/?" + expected)
+                self.assertTrue(body == expected * count)
+
+    def test_mirror_gets_what_the_client_sent(self):
+        nginx = self.nginx(
+            f"""location / {{ {TO_SJIS} mirror /copy; {self.to_origin} }}
+                location /copy {{ {self.to_origin} }}"""
+        )
+        self.post(nginx, "/", MODERN * 10_000)
+        bodies = {self.take_request()[2] for _ in range(2)}
+        self.assertTrue(bodies == {MODERN * 10_000, OLD * 10_000})
+
+    def test_body_kept_in_a_file(self):
+        nginx = self.gateway(f"{TO_SJIS} client_body_in_file_only clean;")
+        for body, expected in ((MODERN, OLD), (iter([]), b"")):
+            self.assertEqual(self.relayed(nginx, "/", body)[2], expected)
+
+
+if __name__ == "__main__":
+    unittest.main()
