@@ -1,6 +1,7 @@
-// A reverse proxy on Boost.Beast that filters text responses as they stream.
+// A charset gateway on Boost.Beast. It filters text responses as they stream, and respells queries
+// and forms in the upstream's charset, if that is given.
 //
-//     example_proxy html-decode 8080 localhost 8000
+//     example_proxy to-utf8 8080 localhost 8000 shift_jis
 //
 // It listens on loopback and serves one request for each connection.
 
@@ -43,7 +44,8 @@ constexpr std::size_t piece_size = 64 * 1024;
 constexpr std::chrono::seconds timeout{60};
 
 struct Route {
-  std::string pipeline;
+  std::string response_pipeline;
+  std::string request_pipeline;
   tcp::resolver::results_type upstream;
 };
 
@@ -57,6 +59,35 @@ struct Origin {
 bool is_filterable(const http::response_header<>& response) {
   return beast::iequals(response[http::field::content_type].substr(0, 5), "text/") &&
          response.count(http::field::content_encoding) == 0;
+}
+
+/// Builds the pipeline for the response's charset, and labels the response with the one it writes.
+escpipe::Pipeline filter_for(http::response_header<>& response, const Route& route) {
+  const std::string whole(response[http::field::content_type]);
+  const std::string type = whole.substr(0, whole.find(';'));
+  std::string label;
+  for (const auto& [name, value] : http::param_list(std::string_view(whole).substr(type.size()))) {
+    if (beast::iequals(name, "charset")) label = value;
+  }
+  escpipe::Pipeline filter = escpipe::make_pipeline(route.response_pipeline, {.charset = label});
+  if (const std::string written(filter.traits().output_charset); !written.empty()) {
+    response.set(http::field::content_type, type + "; charset=" + written);
+  }
+  response.erase(http::field::content_length);
+  response.erase(http::field::etag);
+  return filter;
+}
+
+void respell(http::request<http::string_body>& request, const Route& route) {
+  escpipe::Pipeline filter = escpipe::make_pipeline(route.request_pipeline);
+  const std::string target(request.target());
+  const std::string path = target.substr(0, target.find('?'));
+  request.target(path + filter.apply(target.substr(path.size())));
+  const std::string form = "application/x-www-form-urlencoded";
+  if (!beast::iequals(request[http::field::content_type].substr(0, form.size()), form)) return;
+  request.body() = filter.apply(request.body());
+  request.set(http::field::content_type, form);
+  request.prepare_payload();
 }
 
 /// Sends the request on, asking for a body that can be filtered: whole and not compressed.
@@ -121,6 +152,7 @@ awaitable<void> exchange(beast::tcp_stream& client, const Route& route) {
   http::request<http::string_body> request;
   client.expires_after(timeout);
   co_await http::async_read(client, buffer, request, use_awaitable);
+  if (!route.request_pipeline.empty()) respell(request, route);
 
   Origin origin{beast::tcp_stream(client.get_executor())};
   origin.stream.expires_after(timeout);
@@ -130,12 +162,8 @@ awaitable<void> exchange(beast::tcp_stream& client, const Route& route) {
   http::response<http::empty_body> response(origin.parser.get().base());
   const bool has_body = !origin.parser.is_done();
   const bool chunked = has_body && request.version() == 11;
-  escpipe::Pipeline filter = escpipe::unchanged();
-  if (is_filterable(response)) {
-    filter = escpipe::make_pipeline(route.pipeline);
-    response.erase(http::field::content_length);
-    response.erase(http::field::etag);
-  }
+  escpipe::Pipeline filter =
+      is_filterable(response) ? filter_for(response, route) : escpipe::unchanged();
   response.erase(http::field::accept_ranges);
   response.version(request.version());
   response.set(http::field::connection, "close");
@@ -175,13 +203,16 @@ awaitable<void> accept_clients(tcp::acceptor& acceptor, const Route& route) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 5) {
-    std::cerr << "usage: example_proxy PIPELINE PORT UPSTREAM_HOST UPSTREAM_PORT\n";
+  if (argc != 5 && argc != 6) {
+    std::cerr << "usage: example_proxy PIPELINE PORT UPSTREAM_HOST UPSTREAM_PORT [CHARSET]\n";
     return 2;
   }
-  escpipe::make_pipeline(argv[1]);  // A bad one fails here, not at the first request.
   asio::io_context context;
-  const Route route{argv[1], tcp::resolver(context).resolve(argv[3], argv[4])};
+  const Route route{argv[1], argc == 6 ? std::string("url-normalize:to=") + argv[5] : "",
+                    tcp::resolver(context).resolve(argv[3], argv[4])};
+  // A bad pipeline fails here, not at the first request.
+  escpipe::make_pipeline(route.response_pipeline);
+  if (argc == 6) escpipe::make_pipeline(route.request_pipeline);
   const auto port = boost::lexical_cast<std::uint16_t>(argv[2]);
   tcp::acceptor acceptor(context, {asio::ip::address_v4::loopback(), port});
   std::cerr << "listening on " << acceptor.local_endpoint() << '\n';
