@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <system_error>  // DEPRECATED
 #include <utility>
 
 #include "engine/core/wording.hpp"
@@ -42,13 +41,9 @@ std::size_t SharedFile::read_at(std::uint64_t offset, std::span<char> into) cons
   return size;
 }
 
-// DEPRECATED
-WriteError::WriteError(std::string_view name, int error_number)
-    : IoError(write_error(name, std::generic_category().message(error_number))) {}
-
-WriteError write_error(std::string_view name, std::string_view cause, IoError::Kind kind) {
+IoError write_error(std::string_view name, std::string_view cause, IoError::Kind kind) {
   if (kind == IoError::Kind::mount_point) cause = "it is a mount point, which cannot be replaced";
-  return WriteError({kind, fmt::format("cannot write {}: {}", printable(name), cause)});
+  return {kind, fmt::format("cannot write {}: {}", printable(name), cause)};
 }
 
 FileSink::FileSink(StandardStream stream)

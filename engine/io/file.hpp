@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <memory>  // DEPRECATED
 #include <optional>
 #include <span>
 #include <string>
@@ -22,9 +21,6 @@ class FileSource final : public Source {
  public:
   explicit FileSource(const std::string& path) : FileSource(File::open_to_read(path)) {}
   explicit FileSource(StandardStream stream) : FileSource(File(stream)) {}
-  // DEPRECATED
-  explicit FileSource(int descriptor) : FileSource(StandardStream(descriptor)) {}
-  int descriptor() const { return file_.descriptor(); }
 
   std::size_t read(std::span<char> into) override;
   bool ready() override { return regular_ || ended_ || file_.ready(); }
@@ -54,9 +50,6 @@ class SharedFile {
  public:
   SharedFile(const FileSource& file, std::atomic<std::uint64_t>& count)
       : file_(file), count_(count) {}
-  // DEPRECATED
-  SharedFile(int descriptor, std::atomic<std::uint64_t>& count)
-      : owned_(std::make_shared<FileSource>(descriptor)), file_(*owned_), count_(count) {}
 
   std::size_t peek_at(std::uint64_t offset, std::span<char> into) const {
     return file_.read_at(offset, into);
@@ -66,29 +59,18 @@ class SharedFile {
   std::size_t read_at(std::uint64_t offset, std::span<char> into) const;
 
  private:
-  std::shared_ptr<FileSource> owned_;  // DEPRECATED
   const FileSource& file_;
   std::atomic<std::uint64_t>& count_;
 };
 
-// DEPRECATED
-class WriteError : public IoError {
- public:
-  explicit WriteError(const IoError& error) : IoError(error) {}
-  WriteError(std::string_view name, int error_number);
-  bool closed_pipe() const { return kind() == Kind::closed_pipe; }
-};
-
 /// The error that says "cannot write NAME: CAUSE".
-WriteError write_error(std::string_view name, std::string_view cause,
-                       IoError::Kind kind = IoError::Kind::cannot_write);
+IoError write_error(std::string_view name, std::string_view cause,
+                    IoError::Kind kind = IoError::Kind::cannot_write);
 
 /// Writes, unbuffered, to standard output or standard error.
 class FileSink final : public Sink {
  public:
   explicit FileSink(StandardStream stream);
-  // DEPRECATED
-  FileSink(int descriptor, const std::string&) : FileSink(StandardStream(descriptor)) {}
 
   void write(std::string_view bytes) override;
 

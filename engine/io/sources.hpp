@@ -52,11 +52,6 @@ class FilteredSource final : public Source {
   using Explain = std::function<IoError(const Error&)>;
 
   FilteredSource(Source& inner, std::unique_ptr<Filter> filter, Explain explain);
-  // DEPRECATED
-  FilteredSource(Source& inner, std::unique_ptr<Filter> filter,
-                 const std::function<std::string(const Error&)>& describe)
-      : FilteredSource(inner, std::move(filter),
-                       Explain([describe](const Error& e) { return IoError(describe(e)); })) {}
 
   std::size_t read(std::span<char> into) override;
   bool ready() override;

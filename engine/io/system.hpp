@@ -25,15 +25,23 @@ struct RegularFile {
   /// Nothing if there is no such file, or it is of another kind.
   static std::optional<RegularFile> at(const std::string& path);
   static std::optional<RegularFile> behind(StandardStream stream);
-  // DEPRECATED
-  static std::optional<RegularFile> behind(int descriptor) {
-    return behind(StandardStream(descriptor));
-  }
 
   friend std::weak_ordering operator<=>(const RegularFile& a, const RegularFile& b) {
     return std::pair(a.device, a.inode) <=> std::pair(b.device, b.inode);
   }
   friend bool operator==(const RegularFile& a, const RegularFile& b) { return std::is_eq(a <=> b); }
+};
+
+/// What is at a path itself: a symbolic link is not followed.
+struct PathStatus {
+  /// `missing` also stands for what cannot be examined.
+  enum class Kind { missing, regular, link, other };
+
+  Kind kind = Kind::missing;
+  /// Only for `regular`.
+  RegularFile file;
+
+  static PathStatus of(const std::string& path);
 };
 
 /// Who may use a new file.
@@ -77,9 +85,6 @@ class File {
   void sync() const;
   /// For a nameless file. Fails if `path` exists.
   void give_name(const std::string& path) const;
-
-  // DEPRECATED
-  int descriptor() const { return static_cast<int>(handle_); }
 
  private:
   explicit File(std::intptr_t owned_handle) : handle_(owned_handle), owned_(true) {}

@@ -155,6 +155,13 @@ std::optional<RegularFile> RegularFile::behind(StandardStream stream) {
   return regular_behind(static_cast<int>(stream));
 }
 
+PathStatus PathStatus::of(const std::string& path) {
+  struct stat status;
+  if (::lstat(path.c_str(), &status) != 0) return {};
+  if (const auto file = if_regular(status)) return {Kind::regular, *file};
+  return {S_ISLNK(status.st_mode) ? Kind::link : Kind::other};
+}
+
 File::File(StandardStream stream) : handle_(enlarged(static_cast<int>(stream))) {}
 
 File::~File() {

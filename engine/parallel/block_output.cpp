@@ -16,11 +16,6 @@ constexpr std::size_t max_unpacked = 1 << 20;
 
 }  // namespace
 
-OutputLimitError output_limit_error(std::uint64_t max_output) {
-  return {IoError::Kind::output_limit,
-          "the output is longer than " + std::to_string(max_output) + " bytes"};
-}
-
 void Outlet::write(BlockResult& result) {
   if (failure_) std::rethrow_exception(failure_);
   try {
@@ -29,7 +24,8 @@ void Outlet::write(BlockResult& result) {
       if (plan.compression == io::Compression::none && allowed > 0) {
         sink_.write(result.bytes.view().substr(0, allowed));
       }
-      throw output_limit_error(plan.max_output);
+      throw IoError(IoError::Kind::output_limit,
+                    "the output is longer than " + std::to_string(plan.max_output) + " bytes");
     }
     plain_size_ += std::exchange(result.plain_size, 0);
     if (!result.bytes.empty()) sink_.write(result.bytes.view());

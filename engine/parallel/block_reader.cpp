@@ -51,7 +51,6 @@ Block BlockReader::take(io::Buffer& buffer, Cut cut) {
   const bool open = cut.open && !last;
   return {.bytes = buffer.view().substr(0, cut.size),
           .offset = std::exchange(offset_, offset_ + cut.size),
-          .tag = cut.tag,  // DEPRECATED
           .note = std::move(cut.note),
           .continues = std::exchange(open_, open),
           .open = open,

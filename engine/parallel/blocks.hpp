@@ -46,7 +46,6 @@ struct Cut {
   std::size_t size = 0;
   /// The cut is inside a line or a record, so the next block goes to the same worker, afterwards.
   bool open = false;
-  std::uint64_t tag = 0;  // DEPRECATED
   /// Whatever the worker should know of the block. It becomes `Block::note`.
   std::any note;
 };
@@ -63,7 +62,6 @@ inline constexpr std::size_t large_block = 4 << 20;
 struct Block {
   std::string_view bytes;
   std::uint64_t offset = 0;
-  std::uint64_t tag = 0;  // DEPRECATED
   std::any note;
   /// The block before it was open, and this worker had it.
   bool continues = false;

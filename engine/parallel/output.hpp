@@ -10,15 +10,6 @@
 
 namespace escpipe::parallel {
 
-// DEPRECATED
-class OutputLimitError : public IoError {
- public:
-  using IoError::IoError;
-};
-
-/// What a run throws if its output would pass `Plan::max_output`.
-OutputLimitError output_limit_error(std::uint64_t max_output);
-
 /// Where a worker writes the result of one block. It holds a bounded amount: past that, a call
 /// waits for the block's turn. Calls throw if the run has failed; let those exceptions pass.
 class Output : public Sink {

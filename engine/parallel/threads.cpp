@@ -6,8 +6,6 @@
 #include <exception>
 #include <mutex>
 
-#include "engine/io/system.hpp"  // DEPRECATED
-
 namespace escpipe::parallel {
 
 struct Threads::Shared {
@@ -64,9 +62,6 @@ MemoryPermit::~MemoryPermit() {
   const std::lock_guard lock(shared_.mutex);
   if (--shared_.permits == 0) shared_.permits_returned.notify_all();
 }
-
-// DEPRECATED
-unsigned available_cores() { return io::usable_cores(); }
 
 void for_each_index(std::size_t count, const Threads& threads,
                     const std::function<void(std::size_t)>& work, std::size_t most_at_once) {

@@ -48,7 +48,7 @@ class Crew {
 };
 
 /// The right to hold much memory. Of all that share an allowance, one owner has it at a time, as
-/// often as it likes. So that memory does not grow with the number of files that run side by side.
+/// often as it likes. That keeps memory from growing with the files that run side by side.
 class MemoryPermit {
  public:
   /// Waits until no other owner has it.
@@ -61,11 +61,8 @@ class MemoryPermit {
   Threads::Shared& shared_;
 };
 
-// DEPRECATED
-unsigned available_cores();
-
-/// Calls `work(0)` to `work(count - 1)` side by side. If one throws, no more are started, and the
-/// exception is thrown when the others have returned.
+/// Calls `work(0)` to `work(count - 1)` side by side, up to `most_at_once`. If one throws, no more
+/// are started, and the exception is thrown when the others have returned.
 void for_each_index(std::size_t count, const Threads& threads,
                     const std::function<void(std::size_t)>& work,
                     std::size_t most_at_once = SIZE_MAX);
