@@ -1,4 +1,5 @@
-// Any bytes decompress the same in pieces as whole, and survive a round trip.
+// Any bytes decompress the same in pieces as whole, and survive a round trip. Reading on after
+// damage comes to an end.
 
 #include <fuzzer/FuzzedDataProvider.h>
 
@@ -8,6 +9,8 @@
 #include <vector>
 
 #include "engine/io/compression.hpp"
+#include "engine/io/memory.hpp"
+#include "engine/io/sources.hpp"
 
 namespace {
 
@@ -30,16 +33,35 @@ std::optional<std::string> in_pieces(io::Decompressor& decompressor, std::string
   return std::nullopt;
 }
 
+void read_past_damage(std::string_view in) {
+  io::MemorySource stored(in);
+  io::DecompressedSource plain(stored);
+  plain.survive_damage();
+  std::vector<char> buffer(4096);
+  for (std::size_t total = 0, faults = 0; total <= limit;) {
+    try {
+      const std::size_t size = plain.read(buffer);
+      if (size == 0) return;
+      total += size;
+    } catch (const IoError& error) {
+      if (error.kind() != IoError::Kind::damaged_data) throw;
+      if (++faults > in.size()) std::abort();
+    }
+  }
+}
+
 }  // namespace
 
+// The last three bytes choose the format and the sizes of the pieces.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   FuzzedDataProvider provider(data, size);
-  const auto kind = provider.PickValueInArray({io::Compression::gzip, io::Compression::zstd});
+  const auto formats = io::compression_formats();
+  const auto kind =
+      formats[provider.ConsumeIntegralInRange<std::size_t>(0, formats.size() - 1)].compression;
   const auto piece = provider.ConsumeIntegralInRange<std::size_t>(1, 256);
   const auto room = provider.ConsumeIntegralInRange<std::size_t>(1, 256);
   const std::string bytes = provider.ConsumeRemainingBytesAsString();
-  const auto decompressor = kind == io::Compression::gzip ? io::make_inflater(io::Wrapper::gzip)
-                                                          : io::make_zstd_decompressor();
+  const auto decompressor = io::make_decompressor(kind);
 
   const std::string packed = io::compress(kind, bytes);
   if (bytes.size() <= limit && in_pieces(*decompressor, packed, piece, room) != bytes) std::abort();
@@ -49,5 +71,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::string whole;
   const bool readable = decompress(*decompressor, bytes, limit, whole) == io::Unpacked::whole;
   if (readable && streamed && streamed != whole) std::abort();
+
+  try {
+    read_past_damage(bytes);
+  } catch (const IoError& error) {
+    if (error.kind() == IoError::Kind::damaged_data) std::abort();
+  }
   return 0;
 }

@@ -60,6 +60,8 @@ int fsync(int file) { return wanted("failed-sync") ? fail(EIO) : (int)syscall(SY
 int open(const char* path, int flags, ...) {
   const int nameless = (flags & O_TMPFILE) == O_TMPFILE;
   if (nameless && wanted("no-nameless-files")) return fail(EOPNOTSUPP);
+  // The working directory stands in for the root.
+  if (wanted("own-control-groups") && strstr(path, "/cgroup")) ++path;
   va_list rest;
   va_start(rest, flags);
   const mode_t mode = nameless || (flags & O_CREAT) ? va_arg(rest, mode_t) : 0;

@@ -57,6 +57,16 @@ class FaultsTest(CommandTest):
                 self.assertIn(causes[fault], self.message("url-decode", "in", *output, env=faults))
                 self.assert_untouched()
 
+    def test_a_file_that_shrinks_while_it_is_read(self):
+        jobs = (["url-decode", "in"], ["url-decode"], ["url-encode|url-decode", "in"])
+        for job, size in product((*jobs, ["url-decode", "-l", "in"]), (0, 6 * len(ENCODED))):
+            with self.subTest(job=job, size=size), self.write("in", ENCODED * 8).open() as file:
+                process = self.start(*job, "-j1", stdin=file)
+                process.stdout.read(1)
+                os.truncate(file.name, size)
+                self.assertIn(b"shrank", process.communicate(timeout=PATIENCE)[1])
+                self.assertEqual(process.returncode, 1)
+
     def test_bad_data_at_the_very_end(self):
         self.escpipe("url-decode:strict", "-o", "out/in", stdin=ENCODED + b"%", status=1)
         self.assert_untouched()

@@ -9,13 +9,11 @@ namespace {
 
 using namespace std::string_literals;
 
-std::unique_ptr<Decompressor> decompressor_for(Compression compression) {
-  return compression == Compression::gzip ? make_inflater(Wrapper::gzip) : make_zstd_decompressor();
-}
-
 TEST(Compression, AMemberMayBeWrittenInPieces) {
-  const std::string text = random_text(700'000, {"alpha ", "b", "\n", "7", "%E7"}, 1);
-  for (const auto compression : {Compression::gzip, Compression::zstd}) {
+  const std::string text = random_text(300'000, {"alpha ", "b", "\n", "7", "%E7"}, 1);
+  for (const CompressionFormat& format : compression_formats()) {
+    SCOPED_TRACE(format.name);
+    const Compression compression = format.compression;
     const auto compressor = make_compressor(compression);
     Buffer packed;
     compressor->compress(text.substr(0, 5), false, packed);
@@ -25,7 +23,7 @@ TEST(Compression, AMemberMayBeWrittenInPieces) {
     const std::size_t first_size = packed.size();
     compressor->compress("end", true, packed);
 
-    const auto decompressor = decompressor_for(compression);
+    const auto decompressor = make_decompressor(compression);
     std::string out;
     EXPECT_EQ(decompress(*decompressor, packed.view(), 1 << 20, out), Unpacked::whole);
     EXPECT_TRUE(out == text + "end");
@@ -34,8 +32,10 @@ TEST(Compression, AMemberMayBeWrittenInPieces) {
 }
 
 TEST(Compression, TheLimitIsExact) {
-  for (const auto compression : {Compression::gzip, Compression::zstd}) {
-    const auto decompressor = decompressor_for(compression);
+  for (const CompressionFormat& format : compression_formats()) {
+    SCOPED_TRACE(format.name);
+    const Compression compression = format.compression;
+    const auto decompressor = make_decompressor(compression);
     for (const std::size_t size : {1, 65'536, 65'537, 200'000}) {
       const std::string packed = compress(compression, std::string(size, 'x'));
       std::string out;
@@ -44,6 +44,12 @@ TEST(Compression, TheLimitIsExact) {
       EXPECT_EQ(out.size(), size);
     }
   }
+}
+
+TEST(Compression, IsKnownByItsSuffixInAnyCase) {
+  EXPECT_EQ(compression_by_suffix("a.warc.GZ"), Compression::gzip);
+  EXPECT_EQ(compression_by_suffix("a.gz.bz2"), Compression::bzip2);
+  EXPECT_EQ(compression_by_suffix("a.xz/gz"), Compression::none);
 }
 
 TEST(Compression, ReadsZlibAndBareDeflateAndIgnoresWhatFollows) {

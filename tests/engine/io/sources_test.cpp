@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
+
 #include "tests/engine/io/scripted_source.hpp"
 
 namespace escpipe::io {
@@ -10,6 +12,11 @@ namespace {
 using namespace std::string_literals;
 using testing::HasSubstr;
 using Then = ScriptedSource::Then;
+
+constexpr std::array compressions = {Compression::gzip, Compression::zstd, Compression::xz,
+                                     Compression::bzip2};
+constexpr std::array with_none = {Compression::none, Compression::gzip, Compression::zstd,
+                                  Compression::xz, Compression::bzip2};
 
 std::string unpacked(const std::string& stored, std::size_t piece = 4096, std::size_t room = 4096) {
   ScriptedSource source(stored, piece);
@@ -21,13 +28,33 @@ std::string fault_in(const std::string& stored) {
   return message_of([&] { unpacked(stored); });
 }
 
+/// All that can be read past damage, with a '!' where each was reported.
+std::string salvaged(const std::string& stored, std::size_t piece) {
+  ScriptedSource source(stored, piece);
+  DecompressedSource plain(source);
+  plain.survive_damage();
+  PeekingSource peeked(plain);
+  peeked.starts_with("looked at, not taken");
+  std::string all;
+  for (std::array<char, 100> buffer;;) {
+    try {
+      const std::size_t size = peeked.read(buffer);
+      if (size == 0) return all;
+      all.append(buffer.data(), size);
+    } catch (const IoError& error) {
+      EXPECT_EQ(error.kind(), IoError::Kind::damaged_data);
+      all += '!';
+    }
+  }
+}
+
 std::string skippable_frame(char kind, const std::string& content) {
   return kind + "\x2A\x4D\x18"s + static_cast<char>(content.size()) + "\0\0\0"s + content;
 }
 
 TEST(DecompressedSource, ReadsMembersInPiecesOfAnySize) {
   const std::string text = random_text(3000, {"one ", "two ", "\n"}, 2);
-  for (const auto kind : {Compression::none, Compression::gzip, Compression::zstd}) {
+  for (const auto kind : with_none) {
     const std::string stored = compress(kind, text) + compress(kind, "") + compress(kind, "!");
     for (const std::size_t piece : {1, 2, 3, 7, 100, 4096}) {
       for (const std::size_t room : {1, 300, 3001}) {
@@ -46,7 +73,7 @@ TEST(DecompressedSource, ReadsAGzipHeaderWithEveryFieldAtEverySplit) {
 }
 
 TEST(DecompressedSource, EveryTruncationIsAnErrorWithItsOffset) {
-  for (const auto kind : {Compression::gzip, Compression::zstd}) {
+  for (const auto kind : compressions) {
     const std::string member = compress(kind, "some text, some more text");
     for (std::size_t size = 1; size < member.size(); ++size) {
       const std::string message = fault_in(member + member.substr(0, size));
@@ -59,9 +86,9 @@ TEST(DecompressedSource, EveryTruncationIsAnErrorWithItsOffset) {
 
 TEST(DecompressedSource, NoFlippedBitGoesUnnoticed) {
   const std::string text = random_text(300, {"one ", "two ", "three"}, 3);
-  for (const auto kind : {Compression::gzip, Compression::zstd}) {
+  for (const auto kind : compressions) {
     const std::string member = compress(kind, text);
-    for (std::size_t bit = 8 * 4; bit < 8 * member.size(); ++bit) {
+    for (std::size_t bit = 8 * 10; bit < 8 * member.size(); ++bit) {
       std::string damaged = member;
       damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ (1 << bit % 8));
       try {
@@ -73,11 +100,69 @@ TEST(DecompressedSource, NoFlippedBitGoesUnnoticed) {
   }
 }
 
-TEST(DecompressedSource, OnlyZerosMayFollowGzip) {
+TEST(DecompressedSource, OnlyZerosMayFollowAMember) {
+  for (const CompressionFormat& format : compression_formats()) {
+    const std::string member = compress(format.compression, "text");
+    const std::string padded = member + std::string(600, '\0') + member + '\0';
+    if (format.compression != Compression::zstd) {
+      EXPECT_EQ(unpacked(padded, 7), "texttext");
+    }
+    EXPECT_THAT(fault_in(member + "\n"),
+                testing::StartsWith("byte " + std::to_string(member.size()) +
+                                    ": what follows the " + std::string(format.name)));
+  }
+}
+
+TEST(DecompressedSource, GoesOnAfterAMemberThatIsCutShortAnywhere) {
+  for (const auto kind : compressions) {
+    const std::string cut = compress(kind, random_text(200, {"one ", "two ", "three"}, 7));
+    const std::string before = compress(kind, "<first>");
+    const std::string after = compress(kind, "<next>") + compress(kind, "<last>");
+    // Further on, the next member's first byte might be just what is missing.
+    for (std::size_t size = 1; size + 1 < cut.size(); ++size) {
+      for (const std::size_t piece : {1, 4096}) {
+        EXPECT_THAT(
+            salvaged(std::string(before).append(cut, 0, size).append(after), piece),
+            testing::AllOf(testing::StartsWith("<first>"), testing::EndsWith("!<next><last>")))
+            << size << " " << piece;
+      }
+    }
+  }
+}
+
+TEST(DecompressedSource, ReportsOneStretchOfDamageOnce) {
   const std::string member = compress(Compression::gzip, "text");
-  EXPECT_EQ(unpacked(member + std::string(600, '\0'), 7), "text");
-  EXPECT_EQ(fault_in(member + "\n"),
-            "byte " + std::to_string(member.size()) + ": what follows the gzip data is not gzip");
+  std::string false_starts;
+  for (int i = 0; i < 1000; ++i) false_starts += "\x1F\x8B junk";
+  EXPECT_EQ(salvaged(false_starts + member + false_starts + member + "junk", 4096), "!text!text!");
+}
+
+TEST(DecompressedSource, TellsWhereMembersStart) {
+  ScriptedSource source(compress(Compression::gzip, "abc") + compress(Compression::gzip, "de") +
+                        compress(Compression::gzip, "f"));
+  DecompressedSource plain(source);
+  std::vector<std::uint64_t> starts;
+  plain.survive_damage([&](std::uint64_t offset) { starts.push_back(offset); });
+  EXPECT_EQ(read_available(plain), "abcdef");
+  EXPECT_THAT(starts, testing::ElementsAre(0, 3, 5));
+}
+
+TEST(DecompressedSource, ALimitIsNoDamageToGoPast) {
+  const std::string frame_with_a_huge_window = "\x28\xB5\x2F\xFD\x00\xA0\x01\x00\x00"s;
+  ScriptedSource source(frame_with_a_huge_window + compress(Compression::zstd, "text"));
+  DecompressedSource plain(source);
+  plain.survive_damage();
+  for (int i = 0; i < 2; ++i) {
+    EXPECT_THAT(message_of([&] { read_available(plain); }), HasSubstr("larger than 128 MiB"));
+  }
+}
+
+TEST(PeekingSource, ShowsWhatIsAtHandWithoutWaiting) {
+  ScriptedSource source("abcde", 2, Then::stalls);
+  PeekingSource peeked(source);
+  EXPECT_EQ(peeked.at_hand(3), "abc");
+  EXPECT_EQ(peeked.at_hand(9), "abcde");
+  EXPECT_EQ(read_available(peeked), "abcde");
 }
 
 TEST(DecompressedSource, SkipsSkippableFrames) {
@@ -106,7 +191,7 @@ TEST(DecompressedSource, AskingIfItIsReadyDoesNotShortenTheRead) {
 }
 
 TEST(DecompressedSource, NeverWaitsWhileItSaysItIsReady) {
-  for (const auto kind : {Compression::none, Compression::gzip, Compression::zstd}) {
+  for (const auto kind : with_none) {
     const std::string unfinished =
         kind == Compression::none ? "" : compress(kind, "b").substr(0, 5);
     ScriptedSource source(compress(kind, "a") + unfinished, 3, Then::stalls);

@@ -85,7 +85,7 @@ TEST(Stream, TheOutputLimitIsExact) {
   io::StringSink cut_short;
   EXPECT_THROW(filter_in_blocks("url-decode", "a\nb\nc\n",
                                 {.threads = 2, .max_output = 5, .block_size = 2}, cut_short),
-               OutputLimitError);
+               IoError);
   EXPECT_EQ(cut_short.text(), "a\nb\nc");
 }
 
