@@ -75,11 +75,12 @@ inline const Words& modes() {
 }
 
 /// A plain stream, a line of a log, a JSON string, a value in XML, and a labelled response.
-inline constexpr std::array<Constraints, 4> settings{{
+inline constexpr std::array<Constraints, 5> settings{{
     {},
     {.keep = ByteSet::range(0, ' ') | ByteSet("\"\\[]"), .whole_values = true},
     {.input_is_utf8 = true, .output_must_be_utf8 = true, .whole_values = true},
     {.input_is_utf8 = true, .served_as = ServedAs::xml, .keep_noncharacters = true},
+    {.charset = "shift_jis", .served_as = ServedAs::html},
 }};
 
 }  // namespace escpipe::testing
