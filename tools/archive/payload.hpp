@@ -39,7 +39,7 @@ class PayloadReader {
   /// Is called before a payload inflates past `parallel::large_block`.
   using BeforeGrowing = std::function<void()>;
 
-  /// Reads no block and no inflated payload of more than `max_size` bytes. `ledger` is told the
+  /// Reads no block, inflated payload or text of more than `max_size` bytes. `ledger` is told the
   /// charset of each payload, or why it is unreadable.
   PayloadReader(std::size_t max_size, records::Ledger& ledger)
       : max_size_(max_size), ledger_(ledger) {}

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "engine/parallel/blocks.hpp"
 #include "tools/archive/payload.hpp"
 #include "tools/archive/record_writer.hpp"
 #include "tools/archive/result_checks.hpp"
@@ -96,6 +97,7 @@ class PayloadRewriter final : public Rewriter {
     const bool must_convert = converts(editor.pipeline());
     if (fate == Fate::unchanged && !must_convert) return {};
     result_.assign(editor.splicer().spliced()).append(editor.splicer().rest());
+    if (result_.size() > parallel::large_block) editor.splicer() = records::Splicer();
     const bool declares_charset = payloads_.relabel(result_, payload.served_as);
     const PayloadFacts facts{result_.size(), declares_charset};
     if (must_convert ? fate == Fate::unchanged && is_plainly_utf8(payload, message, facts)

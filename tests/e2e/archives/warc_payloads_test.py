@@ -174,13 +174,13 @@ class Codings(WarcCase):
 
     @unittest.skipIf(SANITIZED, "measures memory")
     def test_payloads_that_inflate_hugely_are_held_one_at_a_time(self):
-        size = 16 << 20
-        meta = b"<meta charset=gbk>"
-        body = gzip.compress(meta * (size // len(meta)) + PAGE)
+        size = 40 << 20
+        body = gzip.compress(PAGE + (500_000 * b"<meta charset=gbk>").ljust(size), compresslevel=1)
         bomb = response(body, HTML, "Content-Encoding: gzip") + resource(bytes(600_000), "a/b")
-        process = self.start("-F", "warc", "-j8", "html-decode", self.write("in", 6 * bomb), "-")
-        self.assertEqual(len(read_exactly(process.stdout, 5 * size)), 5 * size)
-        self.assertLess(peak_memory(process), 6 * size + (32 << 20))
+        process = self.start("-F", "warc", "-j8", "html-decode", self.write("in", 4 * bomb), "-")
+        for _ in range(4 * size >> 20):
+            self.assertEqual(len(read_exactly(process.stdout, 1 << 20)), 1 << 20)
+        self.assertLess(peak_memory(process), 7 * size)
 
     def test_the_limit_is_on_the_inflated_size_too(self):
         def page(size):
@@ -188,6 +188,8 @@ class Codings(WarcCase):
 
         self.assertEqual(self.counts(page(1000), "--max-record", "1000")["changed"], 1)
         self.assert_unreadable(page(1001), "too_large", "--max-record", "1000")
+        euros = resource(400 * b"\x80", "text/html; charset=latin1")
+        self.assert_unreadable(euros, "too_large", "--max-record", "1000")
         self.assert_unreadable(resource(PAGE.ljust(1001)), "too_large", "--max-record", "1000")
 
     def test_part_of_a_payload_is_copied(self):
