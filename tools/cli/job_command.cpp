@@ -1,9 +1,12 @@
 #include "tools/cli/job_command.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
 #include <string_view>
+#include <system_error>
 
 #include "engine/io/system.hpp"
 #include "tools/cli/advice.hpp"
@@ -48,7 +51,11 @@ bool run_job(const Invocation& invocation, Console& console) {
   jobs::Progress progress;
   std::optional<ProgressBar> bar;
   if (invocation.progress.value_or(terminal_is_free(files))) {
-    bar.emplace(console, progress, invocation.progress.has_value());
+    try {
+      bar.emplace(console, progress, invocation.progress.has_value());
+    } catch (const std::system_error& error) {
+      console.say(fmt::format("no thread can show the progress: {}", error.what()));
+    }
   }
   const auto say = [&](const jobs::Notice& notice) {
     console.say((files.text ? "--text: " : "") + wording_of(notice));

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "tools/archive/extract.hpp"
 #include "tools/cli/option_values.hpp"
-#include "tools/jobs/old_archive.hpp"
 #include "tools/jobs/work.hpp"
 
 namespace escpipe::cli {
@@ -81,7 +81,7 @@ std::vector<Option> make_table() {
 
     {"Extract", extract, "field", 'f', "FIELD",
      fmt::format("a key to write, in place of id, url, date, title and text; repeat it for more "
-                 "({}, or NAME=PIPELINE)", fmt::join(jobs::archive::field_names(), ", ")),
+                 "({}, or NAME=PIPELINE)", fmt::join(archive::field_names(), ", ")),
      [](Invocation& i, Value field) { i.settings.fields.emplace_back(field); }, {}, true},
 
     {"Reports", files, "progress", 0, "",

@@ -3,17 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <map>
 #include <span>
 #include <unordered_map>
 #include <utility>
 
 #include "engine/core/wording.hpp"
 #include "engine/io/compression.hpp"
+#include "tools/archive/extract.hpp"
 #include "tools/jobs/input.hpp"
-#include "tools/jobs/old_archive.hpp"
-#include "tools/jobs/resolver.hpp"
+#include "tools/jobs/paths.hpp"
 
 namespace escpipe::jobs {
 namespace {
@@ -24,40 +22,33 @@ std::string_view suffix_of(io::Compression compression) {
   return format == formats.end() ? "" : format->suffix;
 }
 
-/// "a.warc.gz" becomes "a.jsonl.gz".
-std::string extracted_name(std::string_view name, std::optional<io::Compression> wanted) {
-  const io::Compression named = io::compression_by_suffix(name);
-  name.remove_suffix(suffix_of(named).size());
-  return fmt::format("{}.jsonl{}", archive::without_archive_suffix(name),
-                     suffix_of(wanted.value_or(named)));
-}
-
 std::string own_output(const Entry& input, const Settings& settings, const Files& files) {
   if (files.in_place) return input.path;
   const std::string name = settings.task == Task::extract
                                ? extracted_name(input.kept_path, settings.compression)
                                : input.kept_path;
-  return (std::filesystem::path(*files.output_dir) / name).string();
+  return joined_path(*files.output_dir, name);
 }
 
 class Claims {
  public:
   Claims(std::span<const Entry> inputs, const Files& files) : in_place_(files.in_place) {
+    if (has_output_per_input(files)) outputs_.reserve(inputs.size());
     for (const Entry& input : inputs) {
-      if (input.file) inputs_.try_emplace(*input.file, input.path);
+      if (input.file) inputs_.emplace_back(*input.file, input.path);
     }
     if (const auto list = files.list ? input_file(*files.list) : std::nullopt) {
-      inputs_.try_emplace(*list, *files.list);
+      inputs_.emplace_back(*list, *files.list);
     }
+    std::ranges::stable_sort(inputs_, {}, &NamedFile::first);
   }
 
   /// Returns whether a regular file is there already.
   bool claim_own(const std::string& output, const std::string& input) {
-    const auto [name, exists] = resolve_(output);
-    const auto file = exists ? io::RegularFile::at(output) : std::nullopt;
+    auto [name, file] = resolve_(output);
     if (!in_place_) keep_off_inputs(file, Notice::Kind::output_is_input);
     // A path such as "missing/" has no name to keep, and fails when it is opened.
-    if (!output.ends_with('/')) claim(name, output, input, Notice::Kind::outputs_clash);
+    if (!output.ends_with('/')) claim(std::move(name), output, input, Notice::Kind::outputs_clash);
     return file.has_value();
   }
 
@@ -71,28 +62,41 @@ class Claims {
   }
 
  private:
+  using NamedFile = std::pair<io::RegularFile, std::string_view>;
+
   void keep_off_inputs(const std::optional<io::RegularFile>& output, Notice::Kind kind) const {
-    const auto input = output ? inputs_.find(*output) : inputs_.end();
-    if (input == inputs_.end()) return;
+    if (!output) return;
+    const auto input = std::ranges::lower_bound(inputs_, *output, {}, &NamedFile::first);
+    if (input == inputs_.end() || input->first != *output) return;
     throw Refusal(kind, input_name(std::string(input->second)) + " is both an input and an output");
   }
 
-  void claim(const std::string& name, const std::string& output, std::string_view what,
+  void claim(std::string name, const std::string& output, std::string_view what,
              Notice::Kind kind) {
-    const auto [earlier, is_new] = outputs_.try_emplace(name, what);
+    const auto [earlier, is_new] = outputs_.try_emplace(std::move(name), what);
     if (is_new) return;
+    if (earlier->second == what)
+      throw Refusal(Notice::Kind::other, printable(what) + " is given twice");
     throw Refusal(kind, printable(fmt::format("{} and {} would both be written to {}",
                                               earlier->second, what, output)));
   }
 
   bool in_place_;
   Resolver resolve_;
-  /// Both maps give the words for a message, and borrow them.
-  std::map<io::RegularFile, std::string_view> inputs_;
+  /// Sorted by file.
+  std::vector<NamedFile> inputs_;
+  /// From each real name to what is written there.
   std::unordered_map<std::string, std::string_view> outputs_;
 };
 
 }  // namespace
+
+std::string extracted_name(std::string_view name, std::optional<io::Compression> wanted) {
+  const io::Compression named = io::compression_by_suffix(name);
+  name.remove_suffix(suffix_of(named).size());
+  return fmt::format("{}.jsonl{}", archive::without_archive_suffix(name),
+                     suffix_of(wanted.value_or(named)));
+}
 
 std::vector<Transfer> plan_transfers(const std::vector<Entry>& inputs, const Settings& settings,
                                      const Files& files) {

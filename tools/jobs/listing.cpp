@@ -8,9 +8,10 @@
 #include <utility>
 
 #include "engine/core/wording.hpp"
+#include "tools/archive/archive.hpp"
+#include "tools/archive/extract.hpp"
 #include "tools/jobs/input.hpp"
-#include "tools/jobs/old_archive.hpp"
-#include "tools/jobs/resolver.hpp"
+#include "tools/jobs/paths.hpp"
 
 namespace escpipe::jobs {
 namespace {
@@ -42,106 +43,143 @@ std::vector<std::string> read_paths(Source& source) {
   return lines;
 }
 
+std::vector<std::string> read_list(const std::string& path, const Meter& meter) try {
+  Input list(path, meter);
+  list.decompress();
+  list.decode_text(std::nullopt);
+  list.drop_bom();
+  return read_paths(list.source());
+} catch (const IoError& error) {
+  Notice notice = notice_of(error);
+  notice.input = path;
+  throw Failure(std::move(notice));
+}
+
+bool holds_archive(const std::string& path, const Meter& meter) try {
+  Input input(path, meter);
+  input.decompress();
+  return !archive::archive_kind(input.first_bytes()).empty();
+} catch (const IoError&) {
+  return false;
+}
+
+/// The directory that inputs may not lead out of, by their spelling or through a link.
+class Root {
+ public:
+  explicit Root(const std::string& path)
+      : path_(path), real_prefix_(joined_path(resolve_(joined_path(path, ".")).name, "")) {
+    std::error_code error;
+    if (fs::is_directory(path, error)) return;
+    throw Failure({Notice::Kind::io, error ? error.message() : "Not a directory", path});
+  }
+
+  Entry entry_for(const std::string& given) {
+    std::string kept = is_plain(given) ? given : normalized(given);
+    std::string path = joined_path(path_, kept);
+    const auto file = admit(path);
+    return {std::move(path), std::move(kept), file};
+  }
+
+  std::optional<io::RegularFile> admit(const std::string& path) {
+    const Resolver::Resolved real = resolve_(path);
+    if (!joined_path(real.name, "").starts_with(real_prefix_)) refuse(path);
+    return real.file;
+  }
+
+ private:
+  /// Whether it is relative and normal on every system, as nearly all are.
+  static bool is_plain(std::string_view path) {
+    return !path.starts_with('/') && !path.starts_with('.') && path.find("/.") == path.npos &&
+           path.find("//") == path.npos && path.find_first_of("\\:") == path.npos;
+  }
+
+  std::string normalized(const std::string& given) const {
+    fs::path relative = fs::path(given).lexically_normal();
+    if (relative.has_root_path()) {
+      relative = relative.lexically_relative(fs::absolute(path_).lexically_normal());
+    }
+    if (relative.empty() || *relative.begin() == "..") refuse(given);
+    return relative == "." ? "" : relative.generic_string();
+  }
+
+  [[noreturn]] void refuse(const std::string& path) const {
+    throw Refusal(Notice::Kind::outside_root,
+                  printable(fmt::format("{} leads out of {}", path, path_)));
+  }
+
+  Resolver resolve_;
+  std::string path_;
+  std::string real_prefix_;
+};
+
 class Lister {
  public:
   Lister(const Files& files, Task task, const std::stop_token& stop, Reporter& reporter)
       : files_(files), task_(task), meter_{uncounted_, stop}, reporter_(reporter) {
-    if (files.root) real_root_ = resolve_(fs::path(*files.root) / ".").name;
-    if (!real_root_.ends_with('/')) real_root_ += '/';
+    if (files.root) root_.emplace(*files.root);
   }
 
   std::vector<Entry> list() && {
     for (const std::string& path : files_.inputs) add(path);
     if (files_.list) {
-      // In a list, "-" is a name like any other.
-      for (const std::string& path : read_list(*files_.list)) add(path == "-" ? "./-" : path);
+      for (const std::string& path : read_list(*files_.list, meter_)) {
+        add(path == "-" ? "./-" : path);  // In a list it is a name like any other.
+      }
     }
     return std::move(entries_);
   }
 
  private:
-  std::vector<std::string> read_list(const std::string& path) const try {
-    Input list(path, meter_);
-    list.decompress();
-    list.decode_text(std::nullopt);
-    list.drop_bom();
-    return read_paths(list.source());
-  } catch (const IoError& error) {
-    Notice notice = notice_of(error);
-    notice.input = path;
-    throw Failure(std::move(notice));
-  }
-
   void add(const std::string& given) {
     meter_.heed_stop();
-    Entry entry =
-        files_.root ? below_root(given) : Entry{given, fs::path(given).filename().string()};
-    entry.file = input_file(entry.path);
+    Entry entry = root_ ? root_->entry_for(given)
+                        : Entry{given, std::string(file_name_of(given)), input_file(given)};
     std::error_code ignored;
-    // To replace a whole tree is too much for one slip of the hand.
-    if (entry.file || files_.in_place || entry.path == "-" ||
-        !fs::is_directory(entry.path, ignored)) {
+    // In place, a directory stays an input and fails: one slip would rewrite a whole tree.
+    if (entry.file || files_.in_place || given == "-" || !fs::is_directory(entry.path, ignored)) {
       return entries_.push_back(std::move(entry));
     }
-    const std::size_t before = entries_.size();
-    add_directory(entry.path, files_.root ? entry.kept_path : "");
-    std::ranges::sort(entries_.begin() + std::ptrdiff_t(before), entries_.end(), {}, &Entry::path);
-    if (entries_.size() == before) {
+    const auto before = std::ssize(entries_);
+    add_directory(entry.path, root_ ? entry.kept_path : "");
+    std::ranges::sort(entries_.begin() + before, entries_.end(), {}, &Entry::path);
+    if (std::ssize(entries_) == before) {
       leave_out(entry.path, task_ == Task::extract ? "the directory has no archives or pages"
                                                    : "the directory has no files");
     }
   }
 
-  Entry below_root(const std::string& given) {
-    fs::path relative = fs::path(given).lexically_normal();
-    if (relative.has_root_path()) {
-      relative = relative.lexically_relative(fs::absolute(*files_.root).lexically_normal());
-    }
-    if (relative.empty() || *relative.begin() == "..") refuse(given);
-    const fs::path path = relative == "." ? fs::path(*files_.root) : *files_.root / relative;
-    keep_inside_root(path);
-    return {path.string(), relative == "." ? "" : relative.string()};
-  }
-
-  /// A link may lead out of the root, too.
-  void keep_inside_root(const fs::path& path) {
-    if (files_.root && !(resolve_(path).name + '/').starts_with(real_root_)) refuse(path.string());
-  }
-
-  [[noreturn]] void refuse(const std::string& path) const {
-    throw Refusal(Notice::Kind::outside_root,
-                  fmt::format("{} leads out of {}", printable(path), printable(*files_.root)));
-  }
-
-  void add_directory(const fs::path& directory, const fs::path& kept) {
+  void add_directory(const std::string& directory, const std::string& kept) {
     // It is closed before the next one is opened, since descriptors may be short.
-    std::vector<fs::directory_entry> children;
+    std::vector<std::string> names;
     std::error_code error;
     for (fs::directory_iterator child(directory, error);
          !error && child != fs::directory_iterator(); child.increment(error)) {
-      if (!child->path().filename().string().starts_with('.')) children.push_back(*child);
+      names.push_back(child->path().filename().string());
     }
-    if (error) return reporter_.tell(directory.string(), {Notice::Kind::io, error.message()});
-    for (const fs::directory_entry& child : children) {
-      add_child(child, kept / child.path().filename());
+    if (error) return reporter_.tell(directory, {Notice::Kind::io, error.message()});
+    for (const std::string& name : names) {
+      meter_.heed_stop();
+      if (!name.starts_with('.'))
+        add_child({joined_path(directory, name), joined_path(kept, name)});
     }
   }
 
-  void add_child(const fs::directory_entry& child, const fs::path& kept) {
-    meter_.heed_stop();
+  void add_child(Entry entry) {
+    const io::PathStatus status = io::PathStatus::of(entry.path);
+    const bool is_link = status.kind == io::PathStatus::Kind::link;
+    entry.file =
+        status.kind == io::PathStatus::Kind::regular ? status.file : input_file(entry.path);
     std::error_code ignored;
-    Entry entry{child.path().string(), kept.string(), io::RegularFile::at(child.path().string())};
-    const bool is_link = child.is_symlink(ignored);
-    if (!entry.file && child.is_directory(ignored)) {
-      if (files_.output_dir && fs::equivalent(child, *files_.output_dir, ignored)) return;
+    if (!entry.file && fs::is_directory(entry.path, ignored)) {
+      if (files_.output_dir && fs::equivalent(entry.path, *files_.output_dir, ignored)) return;
       if (is_link) return leave_out(entry.path, "a link to a directory is not followed");
-      return add_directory(child, kept);
+      return add_directory(entry.path, entry.kept_path);
     }
     if (!is_wanted(entry)) return;
-    if (!entry.file && child.exists(ignored)) {
+    if (!entry.file && fs::exists(entry.path, ignored)) {
       return leave_out(entry.path, "this is not a regular file, so it is left out");
     }
-    if (is_link) keep_inside_root(child);
+    if (is_link && root_) root_->admit(entry.path);
     entries_.push_back(std::move(entry));
   }
 
@@ -149,15 +187,8 @@ class Lister {
     // The shell has just made it, to receive the output.
     if (entry.file && entry.file == standard_output_ && entry.file->size == 0) return false;
     if (task_ != Task::extract) return true;
-    return archive::is_archive_or_page(entry.path) || (entry.file && holds_archive(entry.path));
-  }
-
-  bool holds_archive(const std::string& path) const try {
-    Input input(path, meter_);
-    input.decompress();
-    return !archive::archive_kind(input.first_bytes()).empty();
-  } catch (const IoError&) {
-    return false;
+    return archive::is_archive_or_page(entry.path) ||
+           (entry.file && holds_archive(entry.path, meter_));
   }
 
   void leave_out(const std::string& path, const char* why) {
@@ -169,9 +200,7 @@ class Lister {
   std::atomic<std::uint64_t> uncounted_ = 0;
   Meter meter_;
   Reporter& reporter_;
-  Resolver resolve_;
-  /// It ends in a slash.
-  std::string real_root_;
+  std::optional<Root> root_;
   std::optional<io::RegularFile> standard_output_ =
       io::RegularFile::behind(io::StandardStream::output);
   std::vector<Entry> entries_;

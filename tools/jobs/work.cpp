@@ -11,6 +11,7 @@
 #include "engine/io/system.hpp"
 #include "engine/parallel/stream.hpp"
 #include "filters/charset/charset.hpp"
+#include "tools/archive/archive.hpp"
 
 namespace escpipe::jobs {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "engine/parallel/blocks.hpp"
 #include "engine/records/format.hpp"
+#include "tools/archive/extract.hpp"
 #include "tools/jobs/input.hpp"
-#include "tools/jobs/old_archive.hpp"
 
 namespace escpipe::jobs {
 

@@ -100,6 +100,28 @@ class EncodingTest(CommandTest):
         args = ("transcode:from=sjis,strict", "--encoding", "sjis")
         self.assertEqual(self.output(*args, stdin="表".encode("sjis")).decode(), "表")
 
+    def test_a_page_is_converted_once_and_then_says_so(self):
+        page = '<meta charset="{}"><p>表{}'
+        data = page.format("shift_jis", "&hearts;")
+        for args, stored in (
+            (["--encoding", "sjis"], data.encode("sjis")),
+            (["--encoding", "euc-jp"], data.encode("euc-jp")),
+            ([], data.encode("utf-16")),
+        ):
+            output = self.output("html-decode:markup", *args, stdin=stored)
+            self.assertEqual(output.decode(), page.format("utf-8", "♥"))
+
+    def test_xml_is_read_in_the_charset_that_it_declares(self):
+        args = ("-F", "xml", "url-decode")
+        document = '<?xml version="1.0" encoding="{}"?><a>é{}</a>'
+        for label in ("latin1", "utf-16"):
+            output = self.output(*args, stdin=document.format(label, "%41").encode(label))
+            self.assertEqual(output.decode(), document.format("utf-8", "A"))
+        undeclared = "<a>déjà vu</a>".encode("latin1")
+        self.assertIn("--encoding", self.message(*args, stdin=undeclared))
+        output = self.output(*args, "--encoding", "latin1", stdin=undeclared)
+        self.assertEqual(output.decode(), "<a>déjà vu</a>")
+
     def test_characters_survive_the_edges_of_buffers(self):
         text = "x" + "表示" * 300_000
         output = self.output("html-decode", "--encoding", "sjis", stdin=text.encode("sjis"))

@@ -46,6 +46,7 @@ class DirectoryTest(TreeCase):
             (["dump", "-O", "dump"], "both an input and an output"),
             (["dump", "-o", "dump/z"], "both an input and an output"),
             (["dump/1", "dump/2", "-O", "out"], "dump/1/a and dump/2/a .*--root"),
+            (["dump", "dump", "-O", "out"], "dump/1/a is given twice"),
             (["dump/1", "dump/2", "-O", "dump/2", "--skip-existing"], "both an input"),
         ):
             self.assertRegex(self.message("url-decode", *args, status=2), expected)
@@ -128,6 +129,10 @@ class RootTest(TreeCase):
     def test_the_root_itself_is_a_directory_like_any(self):
         self.escpipe("url-decode", "--root", "dump", ".", "-O", "out")
         self.assertEqual(self.files_under("out"), ["1/a", "2/a", "z"])
+
+    def test_a_missing_root_is_one_error(self):
+        message = self.message("url-decode", "--root", "none", "a", "b")
+        self.assertEqual(message, "escpipe: none: No such file or directory\n")
 
     def test_a_path_that_leads_out_is_refused(self):
         outside = self.write("dump2/a", "")

@@ -1,7 +1,7 @@
 import os
 import unittest
 
-from e2e.support import CommandTest
+from e2e.support import CommandTest, run
 
 
 class UsageTest(CommandTest):
@@ -58,6 +58,17 @@ class UsageTest(CommandTest):
             "serve url-decode --listen :0 -o x": "serve does not take --output",
             "serve url-decode --listen :0 --reply url-encode": "needs --connect",
             "list extra": "'extra'",
+            "list --stats": "list does not take --stats",
+            "extract -i x": "extract does not take --in-place",
+            "extract -F warc": "extract does not take --format",
+            "extract -f txet": "did you mean 'text'",
+            "url-decode --values": "--values needs --format",
+            "url-decode -l --values -i x": "--in-place and --values",
+            "url-decode --diff -i x": "--in-place and --diff",
+            "url-decode --diff -O out x": "--output-dir and --diff",
+            "url-decode --root .": "--root needs input files",
+            "url-decode -s a --files-from x": "--text and --files-from",
+            "url-decode - --files-from -": "both the list and an input",
         }.items():
             with self.subTest(args):
                 self.assertIn(expected, self.message(*args.split(), status=2))
@@ -65,6 +76,34 @@ class UsageTest(CommandTest):
 
     def test_a_name_cannot_forge_a_line_of_the_log(self):
         self.assertEqual(self.message("url-decode", "a\nescpipe: b").count("\n"), 1)
+
+    def test_a_name_cannot_command_the_terminal(self):
+        name = "a\x9b\u202e" + os.fsdecode(b"\xff")
+        self.write(f"in/{name}", "%41")
+        for args in (
+            [name],
+            ["in", "in", "-O", "out"],
+            ["in", "-o", f"{name}/out"],
+            ["--files-from", name],
+            ["--root", "in", f"../{name}"],
+            ["--diff", "in"],
+        ):
+            result = run("url-decode", *args, cwd=self.folder)
+            shown = result.stdout + result.stderr
+            self.assertTrue(shown.isascii() and b"a\\" in shown, shown)
+
+    def test_a_value_may_be_named_like_an_option(self):
+        self.write("text", "%41")
+        self.escpipe("url-decode", "-o", "output", "text")
+        self.assertEqual(self.read("output"), b"A")
+
+    def test_each_command_lists_its_own_options(self):
+        for command, own, foreign in (
+            ("serve", ["--listen", "--threads"], ["--output", "--files-from"]),
+            ("extract", ["--field", "NAME=PIPELINE", "--root"], ["--listen", "--in-place"]),
+        ):
+            text = self.output(command, "--in-place", "--help").decode()
+            self.assertEqual([word for word in own + foreign if word in text], own)
 
     def test_version_names_the_kernel(self):
         scalar = os.environ | {"ESCPIPE_KERNEL": "scalar"}

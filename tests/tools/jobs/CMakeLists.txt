@@ -1,0 +1,1 @@
+escpipe_test(jobs THREADED SOURCES jobs_test.cpp LIBRARIES escpipe_jobs)
