@@ -51,13 +51,15 @@ Progress encode_one(FinalEncoder& encoder, std::string_view utf8, char* out) {
   return {bytes.empty() ? std::size_t{0} : character.length, bytes.size()};
 }
 
+constexpr std::uint64_t each_byte(std::uint8_t byte) { return 0x0101010101010101U * byte; }
+
 /// Copies the ASCII among the first eight bytes, up to the first byte that is not.
 inline Progress copy_ascii(std::string_view bytes, char* out) {
   if (bytes.size() < 8) {
     *out = bytes.front();
     return {1, 1};
   }
-  const std::size_t size = std::countr_zero(load_word(bytes.data()) & 0x8080808080808080) / 8;
+  const std::size_t size = std::countr_zero(load_word(bytes.data()) & each_byte(0x80)) / 8;
   std::memcpy(out, bytes.data(), 8);
   return {size, size};
 }
@@ -84,13 +86,15 @@ Progress convert_by_kernel(const TableKernel<Table>& kernel, std::string_view by
   return total;
 }
 
-/// A decoder that takes every character from `Read`.
-template <Decoder::Read Read>
+/// A decoder without a table kernel. `TakeAscii` converts the first few characters at once if they
+/// are all ASCII, and else nothing.
+template <Decoder::Read Read, Decoder::Convert TakeAscii>
 Decoder plain_decoder() {
   constexpr auto convert = [](Decoder::Context& context, std::string_view bytes,
                               char* out) __attribute__((flatten)) {
     return convert_each(bytes, out, [&](std::string_view rest, char* to) {
-      return decode_one<Read>(context, rest, to);
+      const Progress ascii = TakeAscii(context, rest, to);
+      return ascii.consumed != 0 ? ascii : decode_one<Read>(context, rest, to);
     });
   };
   return {Read, convert, {}};
@@ -143,11 +147,13 @@ std::unique_ptr<Encoder> table_encoder(const CodeTable& codes, WriteOther write_
   return std::make_unique<TableEncoder<WriteOther>>(codes, write_other);
 }
 
-/// `Encoder::convert` for an encoder that has no kernel.
+/// `Encoder::convert` for an encoder without a table kernel. Its `take_ascii` is as a decoder's.
 template <class FinalEncoder>
 [[gnu::flatten]] Progress encode_each(FinalEncoder& encoder, std::string_view utf8, char* out) {
-  return convert_each(
-      utf8, out, [&](std::string_view rest, char* to) { return encode_one(encoder, rest, to); });
+  return convert_each(utf8, out, [&](std::string_view rest, char* to) {
+    const Progress ascii = encoder.take_ascii(rest, to);
+    return ascii.consumed != 0 ? ascii : encode_one(encoder, rest, to);
+  });
 }
 
 }  // namespace escpipe::charset

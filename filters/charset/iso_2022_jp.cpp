@@ -1,4 +1,5 @@
 // ISO-2022-JP, the one charset with state: escape sequences shift among four sets of characters.
+#include <cstring>
 #include <optional>
 #include <utility>
 
@@ -16,6 +17,18 @@ constexpr std::uint32_t high_bits = 0x8080;
 
 /// Shift out, shift in and escape, which as text could change the state of a later reader.
 constexpr bool is_shifting_control(char32_t c) { return c == 0x0E || c == 0x0F || c == escape; }
+
+/// Copies eight bytes if they are ASCII, and none is a shifting control.
+Progress copy_plain_word(std::string_view bytes, char* out) {
+  if (bytes.size() < 8) return {};
+  const std::uint64_t word = load_word(bytes.data());
+  // Subtracting sets the top bit of a byte that is zero.
+  const std::uint64_t shifts = ((word & ~each_byte(1)) ^ each_byte(0x0E)) - each_byte(1);
+  const std::uint64_t escapes = (word ^ each_byte(escape)) - each_byte(1);
+  if (((word | shifts | escapes) & each_byte(0x80)) != 0) return {};
+  std::memcpy(out, &word, sizeof word);
+  return {8, 8};
+}
 
 std::optional<Set> set_named(std::string_view sequence) {
   if (sequence == "(B") return Set::ascii;
@@ -66,6 +79,11 @@ Character read_iso_2022_jp(Decoder::Context& context, std::string_view bytes, bo
   return std::exchange(just_shifted, shifts) && shifts ? Character::error(3) : character;
 }
 
+Progress take_ascii(Decoder::Context& context, std::string_view bytes, char* out) {
+  const bool is_plain = context.shifts.set == Set::ascii && !context.shifts.just_shifted;
+  return is_plain ? copy_plain_word(bytes, out) : Progress{};
+}
+
 /// https://encoding.spec.whatwg.org/#iso-2022-jp-encoder
 class Iso2022JpEncoder final : public Encoder {
  public:
@@ -86,6 +104,10 @@ class Iso2022JpEncoder final : public Encoder {
 
   Progress convert(std::string_view utf8, char* out) override {
     return encode_each(*this, utf8, out);
+  }
+
+  Progress take_ascii(std::string_view utf8, char* out) const {
+    return set_ == Set::ascii ? copy_plain_word(utf8, out) : Progress{};
   }
 
   // JIS X 0201 Roman has all the characters of a reference, so it need not be left.
@@ -111,7 +133,7 @@ class Iso2022JpEncoder final : public Encoder {
 
 }  // namespace
 
-Decoder iso_2022_jp_decoder() { return plain_decoder<read_iso_2022_jp>(); }
+Decoder iso_2022_jp_decoder() { return plain_decoder<read_iso_2022_jp, take_ascii>(); }
 
 std::unique_ptr<Encoder> make_iso_2022_jp_encoder(Dialect dialect) {
   return std::make_unique<Iso2022JpEncoder>(dialect);

@@ -35,11 +35,12 @@ struct ByteTable {
   static constexpr std::uint32_t invalid = 0x80000000;
 
   /// From byte 80 on; zero for none.
-  const char16_t* upper_half;
+  std::array<char16_t, 0x80> upper_half{};
   /// The character's UTF-8, and in the top byte its size.
   std::array<std::uint32_t, 0x100> utf8{};
 
-  constexpr explicit ByteTable(const char16_t* characters) : upper_half(characters) {
+  constexpr explicit ByteTable(const char16_t* characters) {
+    std::copy_n(characters, upper_half.size(), upper_half.begin());
     for (std::uint32_t byte = 0; byte < utf8.size(); ++byte) {
       const ShortText text = to_utf8(byte < 0x80 ? byte : upper_half[byte - 0x80]);
       utf8[byte] = text[0] | text[1] << 8 | text[2] << 16 | text.size() << 24;
@@ -56,7 +57,8 @@ struct DoubleByteTables {
 
 struct SingleByteTables {
   std::string_view name;
-  ByteTable characters;
+  /// Apart from these pointers, so that loading the library need not touch it.
+  const ByteTable& characters;
   CodeTable codes;
 };
 

@@ -1,4 +1,6 @@
 // UTF-8 and UTF-16.
+#include <cstring>
+
 #include "filters/charset/families.hpp"
 #include "filters/charset/utf8.hpp"
 
@@ -43,6 +45,23 @@ Character read_utf16(Decoder::Context& /*context*/, std::string_view bytes, bool
   return is_low_surrogate(low) ? Character::of(join_surrogates(unit, low), 4) : Character::error(2);
 }
 
+/// How far up in its unit an ASCII character is.
+template <std::endian Order>
+constexpr int ascii_shift = Order == std::endian::little ? 0 : 8;
+
+/// Four units at once.
+template <std::endian Order>
+Progress take_utf16_ascii(Decoder::Context& /*context*/, std::string_view bytes, char* out) {
+  if (bytes.size() < 8) return {};
+  std::uint64_t word = load_word(bytes.data());
+  if ((word & ~(std::uint64_t{0x007F007F007F007F} << ascii_shift<Order>)) != 0) return {};
+  word >>= ascii_shift<Order>;
+  word = (word | word >> 8) & 0x0000FFFF0000FFFF;
+  word |= word >> 16;
+  std::memcpy(out, &word, 4);
+  return {8, 4};
+}
+
 template <std::endian Order>
 class Utf16Encoder final : public Encoder {
  public:
@@ -53,6 +72,17 @@ class Utf16Encoder final : public Encoder {
   }
   Progress convert(std::string_view utf8, char* out) override {
     return encode_each(*this, utf8, out);
+  }
+
+  static Progress take_ascii(std::string_view utf8, char* out) {
+    if (utf8.size() < 8 || (load_word(utf8.data()) & each_byte(0x80)) != 0) return {};
+    for (const std::size_t half : {0, 1}) {
+      std::uint64_t word = load_word(utf8.data()) >> 32 * half & 0xFFFFFFFF;
+      word = (word | word << 16) & 0x0000FFFF0000FFFF;
+      word = ((word | word << 8) & 0x00FF00FF00FF00FF) << ascii_shift<Order>;
+      std::memcpy(out + 8 * half, &word, sizeof word);
+    }
+    return {8, 16};
   }
 };
 
@@ -69,8 +99,9 @@ Decoder utf8_decoder() {
 }
 
 Decoder utf16_decoder(std::endian order) {
-  return order == std::endian::little ? plain_decoder<read_utf16<std::endian::little>>()
-                                      : plain_decoder<read_utf16<std::endian::big>>();
+  using enum std::endian;
+  return order == little ? plain_decoder<read_utf16<little>, take_utf16_ascii<little>>()
+                         : plain_decoder<read_utf16<big>, take_utf16_ascii<big>>();
 }
 
 std::unique_ptr<Encoder> make_utf8_encoder() { return std::make_unique<Utf8Encoder>(); }

@@ -83,47 +83,62 @@ Progress encode_bytes(const Escaper& escaper, std::string_view in, char* const o
   return Progress::between(in.data(), from, out, to, escapes);
 }
 
-/// For the others. Leaves invalid UTF-8 to the machine.
-template <class Find>
-HWY_INLINE Progress encode_characters(const Escaper& escaper, std::string_view in, char* out,
-                                      const Find& find) {
-  std::size_t escapes = 0;
-  const auto rewrite = [&](const char*& from, char*& to) ESCPIPE_INLINED {
-    if (const ShortText replacement = escaper.replacement(*from); !replacement.empty()) {
-      escapes += replacement.size() > 1;
-      to = replacement.store(to);
-      ++from;
-      return true;
-    }
-    return with_utf8_character(from, [&](char32_t c) ESCPIPE_INLINED {
-      char* const written = escaper.write_reference(c, to);
-      escapes += written != to;
-      to = written != to ? written : charset::to_utf8(c).store(to);
-      return true;
-    });
-  };
-  const Progress progress = rewrite_characters(in, out, find, rewrite);
-  return {progress.consumed, progress.produced, escapes};
-}
-
-Progress encode_all_scripts(const Escaper& escaper, std::string_view in, char* out) {
-  const Bytes markup = load_table(escaper.ascii_triggers().entries.data());
-  const auto is_markup = [&](Bytes bytes) HWY_ATTR { return hn::Not(is_outside(bytes, markup)); };
-  return encode_characters(escaper, in, out, [&](const char* span) HWY_ATTR {
-    return bits_where<span_size>(span, is_markup) | utf8_start_bits(span);
+/// Moves past one byte or character, and writes what it becomes. Leaves invalid UTF-8 to the
+/// machine.
+HWY_INLINE bool encode_one(const Escaper& escaper, const char*& from, char*& to,
+                           std::size_t& escapes) {
+  if (const ShortText replacement = escaper.replacement(*from); !replacement.empty()) {
+    escapes += replacement.size() > 1;
+    to = replacement.store(to);
+    ++from;
+    return true;
+  }
+  return with_utf8_character(from, [&](char32_t c) ESCPIPE_INLINED {
+    char* const written = escaper.write_reference(c, to);
+    escapes += written != to;
+    to = written != to ? written : charset::to_utf8(c).store(to);
+    return true;
   });
 }
 
-/// For rules that escape no non-ASCII character but some of Latin-1 and those above U+FFFF.
-Progress encode_few_scripts(const Escaper& escaper, std::string_view in, char* out) {
+/// For rules that also escape some of Latin-1, and perhaps the characters above U+FFFF.
+Progress encode_few_scripts(const Escaper& escaper, std::string_view in, char* const out) {
   const Bytes markup = load_table(escaper.ascii_triggers().entries.data());
   const auto is_trigger = [&](Bytes bytes) HWY_ATTR {
     const ByteMask leads = hn::Or(is_between(bytes, 0xC2, 0xC3), is_between(bytes, 0xF0, 0xF4));
     return hn::Or(hn::Not(is_outside(bytes, markup)), leads);
   };
-  return encode_characters(escaper, in, out, [&](const char* span) HWY_ATTR {
-    return bits_where<span_size>(span, is_trigger);
-  });
+
+  const char* from = in.data();
+  const char* const end = from + in.size();
+  char* to = out;
+  std::size_t escapes = 0;
+  while (from < end) {
+    const char* const block = from;
+    for (const std::uint16_t position : TriggerList(block, end, is_trigger)) {
+      if (block + position < from) continue;  // within the last character
+      copy<span_of_copy>(from, to);
+      to += block + position - from;
+      from = block + position;
+      if (!encode_one(escaper, from, to, escapes))
+        return Progress::between(in.data(), from, out, to, escapes);
+    }
+  }
+  return Progress::between(in.data(), from, out, to, escapes);
+}
+
+/// For rules that escape every script, where the triggers are too dense to be worth listing.
+Progress encode_all_scripts(const Escaper& escaper, std::string_view in, char* out) {
+  const Bytes markup = load_table(escaper.ascii_triggers().entries.data());
+  const auto is_markup = [&](Bytes bytes) HWY_ATTR { return hn::Not(is_outside(bytes, markup)); };
+  const auto find = [&](const char* span) ESCPIPE_INLINED {
+    return bits_where<span_size>(span, is_markup) | utf8_start_bits(span);
+  };
+  std::size_t escapes = 0;
+  const auto rewrite = [&](const char*& from, char*& to)
+                           ESCPIPE_INLINED { return encode_one(escaper, from, to, escapes); };
+  const Progress progress = rewrite_characters(in, out, find, rewrite);
+  return {progress.consumed, progress.produced, escapes};
 }
 
 }  // namespace escpipe::html::HWY_NAMESPACE

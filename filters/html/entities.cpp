@@ -1,7 +1,7 @@
 #include "filters/html/entities.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
 #include "filters/charset/utf8.hpp"
 
@@ -20,25 +20,36 @@ constexpr auto first_letter_starts = [] {
   return starts;
 }();
 
-struct Spelling {
-  /// 0 for a name that is not to be written.
-  char32_t code_point;
-  const Entity* entity;
-};
+/// The name to write for each character. Most of the table stays zero, and so takes no memory.
+class PreferredNames {
+ public:
+  static const PreferredNames& get() {
+    static PreferredNames names;
+    [[maybe_unused]] static const bool filled = (names.fill(), true);
+    return names;
+  }
 
-/// Ordered by code point, and then with the preferred name first.
-std::array<Spelling, table.size()> sorted_spellings() {
-  std::array<Spelling, table.size()> spellings{};
-  std::ranges::transform(table, spellings.begin(), [](const Entity& entity) {
-    const charset::Character first = charset::read_utf8(entity.text.view(), true);
-    const bool usable = entity.name().ends_with(';') && first.length == entity.text.size();
-    return Spelling{usable ? first.code_point : 0, &entity};
-  });
-  std::ranges::sort(spellings, {}, [](const Spelling& s) {
-    return std::tuple(s.code_point, !s.entity->classic, s.entity->name_size, s.entity);
-  });
-  return spellings;
-}
+  const Entity* find(char32_t c) const {
+    return c < places_.size() && places_[c] != 0 ? &table[places_[c] - 1] : nullptr;
+  }
+
+ private:
+  void fill() {
+    const auto rank = [](const Entity& entity) {
+      return std::pair(!entity.classic, entity.name_size);
+    };
+    for (const Entity& entity : table) {
+      const Character first = read_utf8(entity.text.view(), true);
+      if (!entity.name().ends_with(';') || first.length != entity.text.size()) continue;
+      const Entity* const rival = find(first.code_point);
+      if (!rival || rank(entity) < rank(*rival))
+        places_[first.code_point] = &entity - table.data() + 1;
+    }
+  }
+
+  /// From 1. The last character that has a name is U+1D56B.
+  std::array<std::uint16_t, 0x1D56C> places_{};
+};
 
 }  // namespace
 
@@ -56,12 +67,6 @@ std::span<const Entity> narrow(std::span<const Entity> candidates, std::size_t i
   return std::ranges::equal_range(candidates, byte, {}, byte_at_index);
 }
 
-const Entity* entity_for(char32_t code_point) {
-  // No character of Chinese, Japanese or Korean has a name.
-  if (code_point >= 0x2E80 && code_point < 0xFB00) return nullptr;
-  static const auto spellings = sorted_spellings();
-  const auto found = std::ranges::lower_bound(spellings, code_point, {}, &Spelling::code_point);
-  return found != spellings.end() && found->code_point == code_point ? found->entity : nullptr;
-}
+const Entity* entity_for(char32_t code_point) { return PreferredNames::get().find(code_point); }
 
 }  // namespace escpipe::html

@@ -136,6 +136,19 @@ TEST(Transcode, EveryCharacterComesBackFromEveryCharset) {
   }
 }
 
+TEST(Transcode, AnyByteEndsARunOfAscii) {
+  for (const std::string label : {"utf-16le", "utf-16be", "iso-2022-jp", "euc-kr", "latin1"}) {
+    const std::string plain = make_pipeline("transcode:to=" + label).apply(std::string(19, 'a'));
+    std::string text;
+    for (unsigned byte = 0; byte <= 0xFF; ++byte) {
+      text += plain + static_cast<char>(byte) + plain + '\0' + static_cast<char>(byte) + '\0';
+    }
+    const std::string read = by_every_kernel("transcode:from=" + label, text);
+    EXPECT_GT(by_every_kernel("transcode:to=" + label, read).size(), text.size() / 2) << label;
+    by_every_kernel("transcode:to=" + label, text);
+  }
+}
+
 TEST(Transcode, NoPairCostsTheLineFeedAfterIt) {
   std::string pairs;
   for (unsigned pair = 0x8000; pair <= 0xFFFF; ++pair) {

@@ -37,6 +37,8 @@ MODES = (
     ("html-encode:non-ascii=named", "ja", NO_SLOWER),
     ("html-encode", "crawl", NO_SLOWER),
     ("html-encode:set=text", "crawl", NO_SLOWER),
+    ("html-encode:set=text", "named", NO_SLOWER),
+    ("html-encode:non-ascii=hex", "named", NO_SLOWER),
     ("html-encode:non-ascii=named", "crawl", NO_SLOWER),
     ("html-decode", "named", NO_SLOWER),
     ("html-decode", "decimal", NO_SLOWER),

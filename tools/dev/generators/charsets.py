@@ -132,13 +132,9 @@ def single_byte_tables(indexes: Indexes) -> Iterator[str]:
     for name, index in halves.items():
         decoding = {byte: c for byte, c in enumerate(index, 0x80) if c is not None}
         characters = literals((c or 0 for c in index), as_character)
-        rows += [
-            f'{{"{name}", ByteTable(',
-            *characters,
-            "),",
-            *paged_table(inverse(decoding)),
-            "},",
-        ]
+        table = name.replace("-", "_")
+        yield from definition(f"ByteTable {table}", ("ByteTable(", *characters, ")"))
+        rows += [f'{{"{name}", {table},', *paged_table(inverse(decoding)), "},"]
     yield from definition("std::array<SingleByteTables, 29> single_byte", ("{{", *rows, "}}"))
 
 
