@@ -8,5 +8,6 @@ if(NOT ESCPIPE_SANITIZE)
   add_library(allocation_injector MODULE allocation_injector.c)
   set_target_properties(allocation_injector PROPERTIES C_VISIBILITY_PRESET default
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/lib)
+  escpipe_script_test(allocation_test.py)
   escpipe_script_test(address_space_test.py)
 endif()
