@@ -34,9 +34,9 @@ class InstalledTree(Consumer):
         self.assert_decodes(self.build_with_pkg_config("--static", **search))
 
     def test_find_package(self):
-        options = f"-DCMAKE_PREFIX_PATH={self.prefix}", "-DCOMPONENTS=records;net"
+        options = f"-DCMAKE_PREFIX_PATH={self.prefix}", "-DCOMPONENTS=jobs;records;net"
         build = self.build_with_cmake("find_package", *options)
-        for program in "c_static", "cpp_static", "cpp_shared", "records", "net":
+        for program in "c_static", "cpp_static", "cpp_shared", "jobs", "records", "net":
             self.assert_decodes(build / program)
         self.assertEqual(run(build / "cpp_shared", "no-such-filter", ""), "wrong usage\n")
 
@@ -75,8 +75,24 @@ class InstalledTree(Consumer):
         needed = set(re.findall(r"Shared library: \[lib(.*)\.so", dynamic))
         self.assertEqual(needed - {"c", "m", "gcc_s", "stdc++"}, set())
 
+    def test_each_c_function_has_a_symbol_version(self):
+        listed = run("nm", "-Dj", "--defined-only", self.library).splitlines()
+        self.assertIn("escpipe_new@@ESCPIPE_0.1", listed)
+        self.assertEqual([s for s in listed if s.startswith("escpipe_") and "@@" not in s], [])
+
+    def test_the_static_library_exports_nothing(self):
+        plugin = self.folder / "plugin.so"
+        whole = "-Wl,--whole-archive", self.library.with_suffix(".a"), "-Wl,--no-whole-archive"
+        run("c++", "-shared", "-o", plugin, *whole)
+        self.assertNotRegex(run("nm", "-DCj", "--defined-only", plugin), r"(?m)^(.* for )?escpipe")
+
+    def test_no_charset_comes_from_the_system(self):
+        self.assertNotIn("iconv", run("nm", "-D", self.library, self.prefix / "bin/escpipe"))
+
     def test_only_the_public_api_is_exported(self):
-        symbols = run("nm", "-DCj", "--defined-only", self.library).splitlines()
+        listed = run("nm", "-DCj", "--defined-only", self.library).splitlines()
+        versions = {line for line in listed if line.startswith("ESCPIPE_")}
+        symbols = [line.partition("@@")[0] for line in listed if line not in versions]
         headers = {path.name: path.read_text() for path in self.prefix.glob("include/escpipe/*.h*")}
         in_c = {symbol for symbol in symbols if symbol.startswith("escpipe_")}
         self.assertEqual(in_c, set(re.findall(r"(escpipe_\w+)\(", headers["escpipe.h"])))
@@ -84,7 +100,7 @@ class InstalledTree(Consumer):
             r"(?:class ESCPIPE_EXPORT |ESCPIPE_EXPORT .* )(\w+)[ (]", "".join(headers.values())
         )
         for symbol in set(symbols) - in_c:
-            self.assertRegex(symbol, rf"^(.* for )?escpipe::({'|'.join(public)})\b")
+            self.assertRegex(symbol, rf"^(.* for )?escpipe::v2::({'|'.join(public)})\b")
 
 
 if __name__ == "__main__":
