@@ -8,8 +8,8 @@ build_packages=(
   libuchardet-dev libboost-url1.81-dev
 )
 test_packages=(
-  "${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev python3 make nginx nginx-dev
-  gzip zstd xz-utils bzip2 acl curl zlib1g-dev pkg-config
+  "${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev python3 python3-dev make nginx
+  nginx-dev gzip zstd xz-utils bzip2 acl curl zlib1g-dev pkg-config
 )
 
 is_debian_12() {
