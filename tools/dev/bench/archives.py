@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times the rewriting of a .warc.gz on one thread, against npm's warcio and entities.
 
-First run `npm install` in tests/peers/archives.
+First run `npm install` in tests/peers.
 """
 
 import base64
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import timing
 
-PEER = timing.ROOT / "tests/peers/archives/rewrite.js"
+PEER = timing.ROOT / "tests/peers/rewrite.js"
 # Enough that Node's start-up is a small part of its time.
 COPIES = 4
 
