@@ -1,6 +1,8 @@
 """Installs the build, moves the tree, and uses it where it now is."""
 
+import gzip
 import re
+import shutil
 import unittest
 
 from consumer import BUILD, DECODED, ENCODED, PIPELINE, ROOT, Consumer, run
@@ -39,6 +41,15 @@ class InstalledTree(Consumer):
         for program in "c_static", "cpp_static", "cpp_shared", "jobs", "records", "net":
             self.assert_decodes(build / program)
         self.assertEqual(run(build / "cpp_shared", "no-such-filter", ""), "wrong usage\n")
+
+    def test_the_example_rewrites_an_archive(self):
+        example = shutil.copy(ROOT / "examples/rewrite_archive.cpp", self.folder)
+        options = f"-DCMAKE_PREFIX_PATH={self.prefix}", "-DCOMPONENTS=jobs", f"-DEXAMPLE={example}"
+        build = self.build_with_cmake("find_package", *options)
+        before, after = self.folder / "in.warc.gz", self.folder / "out.warc.gz"
+        before.write_bytes(gzip.compress((ROOT / "examples/sample.warc").read_bytes()))
+        run(build / "example", before, after)
+        self.assertIn("Crème brûlée, #", run(self.prefix / "bin/escpipe", "extract", after))
 
     def test_an_unknown_component_is_named(self):
         with self.assertRaisesRegex(AssertionError, "no component 'nett'"):
