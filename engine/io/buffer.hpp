@@ -41,6 +41,7 @@ class Buffer {
   }
 
   void clear() { size_ = 0; }
+  void keep_first(std::size_t size) { size_ = std::min(size_, size); }
 
   /// Drops all but the last `size` bytes.
   void keep_last(std::size_t size) {

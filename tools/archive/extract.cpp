@@ -10,7 +10,6 @@
 #include "engine/core/wording.hpp"
 #include "engine/io/compression.hpp"
 #include "engine/io/sources.hpp"
-#include "engine/parallel/block_reader.hpp"
 #include "engine/records/charset_guard.hpp"
 #include "tools/archive/archive.hpp"
 #include "tools/archive/cutter.hpp"
@@ -220,61 +219,6 @@ records::Outcome Extraction::run(Source& source, Sink& sink, const parallel::Pla
       [&] { return std::make_unique<PageWorker>(input, total); });
   input.finish(total);
   return close(std::move(total));
-}
-
-struct PageReader::State {
-  State(const Extraction& extraction, Source& source, const PlainPage& page)
-      : input(extraction, source, page) {}
-
-  /// Null at the end.
-  const Piece* next_piece() {
-    while (pieces.empty()) {
-      total.add(writer->take_ledger());
-      if (block.last) return nullptr;
-      buffer.clear();
-      block = reader.next(buffer);
-      pieces = pieces_of(block);
-    }
-    const Piece* const piece = &pieces.front();
-    pieces = pieces.subspan(1);
-    return piece;
-  }
-
-  Extraction::Input input;
-  std::unique_ptr<PageWriter> writer = input.make_writer();
-  parallel::Cutter cut = [this](const parallel::Pending& pending) { return input.cut(pending); };
-  parallel::BlockReader reader{
-      input.source(), cut, parallel::Plan().block_size, {[] {}, [](std::size_t) {}}};
-  io::Buffer buffer;
-  parallel::Block block;
-  /// Those of `block` that are still to come.
-  std::span<const Piece> pieces;
-  records::Ledger total = opening_page_ledger();
-  bool is_over = false;
-};
-
-PageReader::PageReader(const Extraction& extraction, Source& source, const PlainPage& page)
-    : state_(std::make_unique<State>(extraction, source, page)) {}
-
-PageReader::~PageReader() = default;
-
-std::optional<std::string_view> PageReader::next() {
-  State& state = *state_;
-  // It stays set if anything throws.
-  if (std::exchange(state.is_over, true)) return std::nullopt;
-  while (const Piece* const piece = state.next_piece()) {
-    const std::string_view line = state.input.line_for(*piece, state.block, *state.writer, [] {});
-    if (line.empty()) continue;
-    state.is_over = false;
-    return line;
-  }
-  state.input.finish(state.total);
-  return std::nullopt;
-}
-
-records::Outcome PageReader::outcome() {
-  state_->total.add(state_->writer->take_ledger());
-  return close(state_->total);
 }
 
 bool is_archive_or_page(std::string_view path) { return !kind_by_name(path).suffix.empty(); }

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -54,30 +52,10 @@ class Extraction {
                        const PlainPage& page) const;
 
  private:
-  friend class PageReader;
   class Input;
 
   ExtractOptions options_;
   std::vector<PageField> fields_;
-};
-
-/// The same lines one at a time, on the caller's thread.
-class PageReader {
- public:
-  /// `extraction` and `source` must outlive it. It reads the first bytes.
-  PageReader(const Extraction& extraction, Source& source, const PlainPage& page);
-  ~PageReader();
-
-  /// With its line feed, and valid until the next call. Nothing at the end, or after it has thrown
-  /// as `Extraction::run` does.
-  std::optional<std::string_view> next();
-
-  /// Of the records so far.
-  records::Outcome outcome();
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
 };
 
 /// By its name, with or without the suffix of a compression.

@@ -22,6 +22,14 @@ std::string_view suffix_of(io::Compression compression) {
   return format == formats.end() ? "" : format->suffix;
 }
 
+/// "a.warc.gz" becomes "a.jsonl.gz", or has the suffix of the compression that is `wanted`.
+std::string extracted_name(std::string_view name, std::optional<io::Compression> wanted) {
+  const io::Compression named = io::compression_by_suffix(name);
+  name.remove_suffix(suffix_of(named).size());
+  return fmt::format("{}.jsonl{}", archive::without_archive_suffix(name),
+                     suffix_of(wanted.value_or(named)));
+}
+
 std::string own_output(const Entry& input, const Settings& settings, const Files& files) {
   if (files.in_place) return input.path;
   const std::string name = settings.task == Task::extract
@@ -90,13 +98,6 @@ class Claims {
 };
 
 }  // namespace
-
-std::string extracted_name(std::string_view name, std::optional<io::Compression> wanted) {
-  const io::Compression named = io::compression_by_suffix(name);
-  name.remove_suffix(suffix_of(named).size());
-  return fmt::format("{}.jsonl{}", archive::without_archive_suffix(name),
-                     suffix_of(wanted.value_or(named)));
-}
 
 std::vector<Transfer> plan_transfers(const std::vector<Entry>& inputs, const Settings& settings,
                                      const Files& files) {

@@ -16,9 +16,6 @@ namespace escpipe::jobs {
 
 inline bool has_output_per_input(const Files& files) { return files.output_dir || files.in_place; }
 
-/// "a.warc.gz" becomes "a.jsonl.gz", or has the suffix of the compression that is `wanted`.
-std::string extracted_name(std::string_view name, std::optional<io::Compression> wanted);
-
 /// An input that is to be read.
 struct Transfer {
   const Entry& input;

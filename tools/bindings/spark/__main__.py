@@ -1,10 +1,10 @@
-"""Filters dump files on Spark, one task a file. What follows `--` is given to the command."""
+"""Filters or extracts files on Spark, a task each. What follows `--` is given to the command."""
 
 import argparse
 import sys
 
 from escpipe import UsageError
-from escpipe.spark import filter_files
+from escpipe.spark import extract_files, filter_files
 from py4j.protocol import Py4JJavaError
 from pyspark.sql import SparkSession
 
@@ -16,10 +16,11 @@ def main(arguments: list[str]) -> None:
         fromfile_prefix_chars="@",
         epilog="@LIST stands for the lines of the file LIST.",
     )
-    parser.add_argument("pipeline")
+    parser.add_argument("pipeline", help="or the word extract")
     parser.add_argument("files", nargs="+", metavar="file")
     parser.add_argument("-O", "--output-dir", required=True, metavar="DIR")
-    parser.add_argument("--command", default="escpipe", help="its path on the executors")
+    parser.add_argument("--root", metavar="DIR", help="files are under it, and keep their folders")
+    parser.add_argument("--command", help="its path on the executors")
     split = arguments.index("--") if "--" in arguments else len(arguments)
     job = parser.parse_intermixed_args(arguments[:split])
     options = arguments[split + 1 :]
@@ -28,9 +29,13 @@ def main(arguments: list[str]) -> None:
         try:
             # A list may have a byte order mark and blank lines.
             files = [path.removeprefix("\ufeff") for path in job.files if path.strip()]
-            warnings = filter_files(
-                spark, job.pipeline, files, job.output_dir, options, command=job.command
-            )
+            work = files, job.output_dir, options
+            if job.pipeline == "extract":
+                warnings = extract_files(spark, *work, command=job.command, root=job.root)
+            else:
+                warnings = filter_files(
+                    spark, job.pipeline, *work, command=job.command, root=job.root
+                )
         except UsageError as mistake:
             parser.error(str(mistake))
         except Py4JJavaError as failure:

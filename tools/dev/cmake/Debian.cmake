@@ -8,14 +8,15 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXE
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION text)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "The escpipe command, the C and C++ libraries with their headers, and the\nPython package.")
+    "The escpipe command, the C and C++ libraries with their headers, the Python\npackage and the PowerShell module.")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
 # Depends is read off the binaries. The rest is for programs that are built on the libraries.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libhwy-dev, python3 (>= 3.10)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3 (>= 3.10)")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libboost1.81-dev, libbrotli-dev, libisal-dev, libsimdjson-dev, libssl-dev, libzstd-dev")
+    "libboost-url1.81-dev, libbrotli-dev, libbz2-dev, libfmt-dev, libisal-dev, liblzma-dev, \
+libsimdjson-dev, libssl-dev, libuchardet-dev, libzstd-dev")
 
 include(CPack)

@@ -34,7 +34,6 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_IN
 configure_file(${CMAKE_CURRENT_LIST_DIR}/escpipe.pc.in escpipe.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/escpipe.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-include(${CMAKE_CURRENT_LIST_DIR}/Python.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   include(${CMAKE_CURRENT_LIST_DIR}/Debian.cmake)
 endif()

@@ -9,24 +9,35 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import IO, AnyStr
 
+from ._arrow import Column, filter_column
 from ._errors import DataError, UsageError
-from ._pipeline import Pipeline
+from ._extract import extract
+from ._native import Filters
+from ._pipeline import Pipeline, Value
+from ._stream import filter_stream
 
-__all__ = ["DataError", "Pipeline", "UsageError", "apply", "batch", "stream"]
+__all__ = ["DataError", "Pipeline", "UsageError", "apply", "arrow", "batch", "extract", "stream"]
 
-_cached = lru_cache(maxsize=32)(Pipeline)
+# Not Pipeline: its own Python call would cost as much as filtering a short value.
+_filters = lru_cache(maxsize=32)(Filters)
 
 
 def apply(pipeline: str, data: AnyStr) -> AnyStr:
     """Short for `Pipeline(pipeline).apply(data)`."""
-    return _cached(pipeline).apply(data)
+    return _filters(pipeline).apply(data)
 
 
-def batch(pipeline: str, values: Iterable[AnyStr]) -> list[AnyStr]:
+def batch(pipeline: str, values: Iterable[Value]) -> list[Value]:
     """Short for `Pipeline(pipeline).batch(values)`."""
-    return _cached(pipeline).batch(values)
+    return _filters(pipeline).batch(values)
+
+
+def arrow(pipeline: str, column: Column) -> Column:
+    """Short for `Pipeline(pipeline).arrow(column)`."""
+    return filter_column(_filters(pipeline), column)
 
 
 def stream(pipeline: str, source: IO[AnyStr] | Iterable[AnyStr]) -> Iterator[AnyStr]:
     """Short for `Pipeline(pipeline).stream(source)`."""
-    return _cached(pipeline).stream(source)
+    _filters(pipeline)  # Raises a mistake now and not at the first piece.
+    return filter_stream(pipeline, source)

@@ -1,1 +1,0 @@
-escpipe_test(page_reader SOURCES page_reader_test.cpp LIBRARIES escpipe_archive)

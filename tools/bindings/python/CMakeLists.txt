@@ -1,0 +1,41 @@
+# The Python package: in build/python, in the installed tree, and in a wheel.
+
+find_package(Python3 3.10 COMPONENTS Interpreter Development.Module)
+if(NOT Python3_Development.Module_FOUND)
+  message(STATUS "The Python package is left out: it needs Python's headers")
+  return()
+endif()
+
+set(ESCPIPE_INSTALL_PYTHONDIR lib/python3/dist-packages
+    CACHE STRING "Where the Python package is installed, under the prefix")
+set(built ${PROJECT_BINARY_DIR}/python/escpipe)
+set(installed ${ESCPIPE_INSTALL_PYTHONDIR}/escpipe)
+
+# With the stable ABI, one build serves every Python from 3.10 on.
+file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
+add_library(escpipe_python MODULE ${sources})
+target_compile_definitions(escpipe_python PRIVATE Py_LIMITED_API=0x030A0000)
+target_link_libraries(escpipe_python PRIVATE escpipe Python3::Module)
+set_target_properties(escpipe_python PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so
+                      LIBRARY_OUTPUT_DIRECTORY ${built})
+
+file(GLOB modules CONFIGURE_DEPENDS escpipe/*.py escpipe/*.pyi escpipe/py.typed)
+set(spark ${PROJECT_SOURCE_DIR}/tools/bindings/spark)
+file(MAKE_DIRECTORY ${built})
+foreach(path ${modules} ${spark} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  cmake_path(GET path FILENAME name)
+  file(CREATE_LINK ${path} ${built}/${name} SYMBOLIC)
+endforeach()
+
+install(TARGETS escpipe_python DESTINATION ${installed} COMPONENT python)
+install(FILES ${modules} DESTINATION ${installed} COMPONENT python)
+install(DIRECTORY ${spark} DESTINATION ${installed} COMPONENT python PATTERN __pycache__ EXCLUDE)
+
+if(SKBUILD)
+  include(Wheel.cmake)
+elseif(ESCPIPE_BUILD_TOOLS)
+  cmake_path(ABSOLUTE_PATH installed BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE full)
+  cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_BINDIR BASE_DIRECTORY ${full}/bin OUTPUT_VARIABLE way)
+  file(CREATE_LINK ${way}/escpipe ${CMAKE_CURRENT_BINARY_DIR}/escpipe SYMBOLIC)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/escpipe DESTINATION ${installed}/bin COMPONENT python)
+endif()

@@ -1,0 +1,226 @@
+#include "tools/bindings/python/native/arrow.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+
+namespace escpipe::python {
+namespace {
+
+/// The start of the interface's ArrowSchema, of which nothing else is needed.
+struct ArrowSchema {
+  const char* format;
+};
+
+struct ArrowArray {
+  std::int64_t length;
+  std::int64_t null_count;
+  std::int64_t offset;
+  std::int64_t n_buffers;
+  std::int64_t n_children;
+  const void** buffers;
+  ArrowArray** children;
+  ArrowArray* dictionary;
+  void (*release)(ArrowArray*);
+  void* private_data;
+};
+
+/// What an array of ours owns. Only views have the fourth buffer, which holds `data_size`.
+struct Storage {
+  io::Buffer validity;
+  io::Buffer rows;
+  io::Buffer data;
+  std::int64_t data_size = 0;
+  std::array<const void*, 4> buffers{};
+};
+
+template <class Item>
+void append(io::Buffer& buffer, const Item& item) {
+  std::memcpy(buffer.room(sizeof item).data(), &item, sizeof item);
+  buffer.commit(sizeof item);
+}
+
+// A layout reads the rows of an input, and writes those of an output:
+// https://arrow.apache.org/docs/format/Columnar.html#variable-size-binary-layout
+
+template <class Offset>
+struct Offsets {
+  static constexpr std::int64_t buffer_count = 3;
+  static constexpr std::size_t most_data = std::numeric_limits<Offset>::max();
+
+  static std::string_view read(const ArrowArray& array, std::int64_t row) {
+    const Offset* const offsets = static_cast<const Offset*>(array.buffers[1]) + array.offset + row;
+    return {static_cast<const char*>(array.buffers[2]) + offsets[0],
+            static_cast<std::size_t>(offsets[1] - offsets[0])};
+  }
+
+  static void start(Storage& out) { append(out.rows, Offset{0}); }
+
+  static void write(Storage& out, std::string_view value) {
+    out.data.append(value);
+    append(out.rows, static_cast<Offset>(out.data.size()));
+  }
+};
+
+struct Views {
+  static constexpr std::int64_t buffer_count = 4;
+  static constexpr std::size_t most_data = std::numeric_limits<std::int32_t>::max();
+
+  /// A value of up to `longest_inline` bytes stands in place of the last three members.
+  struct View {
+    std::uint32_t size;
+    std::array<char, 4> prefix;
+    std::uint32_t buffer;
+    std::uint32_t offset;
+  };
+  static constexpr std::size_t longest_inline = 12;
+
+  static std::string_view read(const ArrowArray& array, std::int64_t row) {
+    const View& view = static_cast<const View*>(array.buffers[1])[array.offset + row];
+    if (view.size <= longest_inline) {
+      return {reinterpret_cast<const char*>(&view) + sizeof view.size, view.size};
+    }
+    return {static_cast<const char*>(array.buffers[2 + view.buffer]) + view.offset, view.size};
+  }
+
+  static void start(Storage& /*out*/) {}
+
+  static void write(Storage& out, std::string_view value) {
+    View view{.size = static_cast<std::uint32_t>(value.size())};
+    if (value.size() <= longest_inline) {
+      value.copy(reinterpret_cast<char*>(&view) + sizeof view.size, value.size());
+    } else {
+      value.copy(view.prefix.data(), view.prefix.size());
+      view.offset = static_cast<std::uint32_t>(out.data.size());
+      out.data.append(value);
+    }
+    append(out.rows, view);
+  }
+};
+
+bool is_present(const ArrowArray& array, std::int64_t row) {
+  const auto* const bits = static_cast<const std::uint8_t*>(array.buffers[0]);
+  const std::uint64_t bit = array.offset + row;
+  return !bits || (bits[bit / 8] >> bit % 8 & 1) != 0;
+}
+
+/// The bits of the rows, moved to start at the first.
+void copy_validity(const ArrowArray& array, io::Buffer& out) {
+  if (!array.buffers[0]) return;
+  for (std::int64_t first = 0; first < array.length; first += 8) {
+    std::uint8_t bits = 0;
+    for (std::int64_t row = first; row < std::min(first + 8, array.length); ++row) {
+      bits |= static_cast<std::uint8_t>(is_present(array, row)) << (row - first);
+    }
+    append(out, bits);
+  }
+}
+
+/// Null if no row changes. `row` follows the work, so that it tells where an error arose.
+template <class Layout>
+std::unique_ptr<Storage> filter_rows(ValueFilter& filter, const ArrowArray& array,
+                                     std::int64_t& row) {
+  const auto value_at = [&](std::int64_t index) {
+    return is_present(array, index) ? Layout::read(array, index) : std::string_view();
+  };
+  LongWork work;
+  std::unique_ptr<Storage> out;
+  for (row = 0; row < array.length; ++row) {
+    const std::string_view value = value_at(row);
+    work.advance(value.size() + 1);
+    filter.scratch.clear();
+    const bool changes = filter.triggers().find(value) < value.size() &&
+                         filter.append_if_changed(value, filter.scratch, work);
+    if (changes && !out) {
+      out = std::make_unique<Storage>();
+      Layout::start(*out);
+      for (std::int64_t before = 0; before < row; ++before) Layout::write(*out, value_at(before));
+    }
+    if (!out) continue;
+    Layout::write(*out, changes ? filter.scratch.view() : value);
+    if (out->data.size() > Layout::most_data) {
+      throw UsageError("the result has over 2 GiB: slice the column, or cast it to a large type");
+    }
+  }
+  if (out) copy_validity(array, out->validity);
+  return out;
+}
+
+constexpr const char* array_capsule = "arrow_array";
+
+template <class Struct>
+Struct& content_of(PyObject* capsule, const char* name) {
+  void* const content = PyCapsule_GetPointer(capsule, name);
+  if (!content) throw Raised();
+  return *static_cast<Struct*>(content);
+}
+
+/// A consumer that moves the array out clears `release`.
+void destroy_capsule(PyObject* capsule) {
+  const std::unique_ptr<ArrowArray> array(
+      static_cast<ArrowArray*>(PyCapsule_GetPointer(capsule, array_capsule)));
+  if (array->release) array->release(array.get());
+}
+
+Object export_array(std::unique_ptr<Storage> storage, const ArrowArray& like,
+                    std::int64_t buffer_count) {
+  storage->data_size = std::ssize(storage->data);
+  storage->buffers = {storage->validity.view().data(), storage->rows.view().data(),
+                      storage->data.view().data(), &storage->data_size};
+  auto array = std::make_unique<ArrowArray>(ArrowArray{.length = like.length,
+                                                       .null_count = like.null_count,
+                                                       .n_buffers = buffer_count,
+                                                       .buffers = storage->buffers.data()});
+  Object capsule = owned(PyCapsule_New(array.get(), array_capsule, destroy_capsule));
+  array->private_data = storage.release();
+  array.release()->release = [](ArrowArray* self) {
+    delete static_cast<Storage*>(self->private_data);
+    self->release = nullptr;
+  };
+  return capsule;
+}
+
+struct Format {
+  std::string_view name;
+  ValueType type;
+  decltype(&filter_rows<Views>) filter;
+  std::int64_t buffer_count;
+};
+
+template <class Layout>
+constexpr Format format(std::string_view name, ValueType type) {
+  return {name, type, filter_rows<Layout>, Layout::buffer_count};
+}
+
+constexpr std::array formats{
+    format<Offsets<std::int32_t>>("u", ValueType::text),
+    format<Offsets<std::int32_t>>("z", ValueType::bytes),
+    format<Offsets<std::int64_t>>("U", ValueType::text),
+    format<Offsets<std::int64_t>>("Z", ValueType::bytes),
+    format<Views>("vu", ValueType::text),
+    format<Views>("vz", ValueType::bytes),
+};
+
+}  // namespace
+
+Object filter_array(FilterPool& filters, PyObject* schema, PyObject* array, Py_ssize_t first_row) {
+  const std::string_view name = content_of<ArrowSchema>(schema, "arrow_schema").format;
+  const auto* const format = std::ranges::find(formats, name, &Format::name);
+  if (format == formats.end()) {
+    raise(PyExc_TypeError, "%s", "expected a column of strings or binaries: cast it to one");
+  }
+  const auto& input = content_of<ArrowArray>(array, array_capsule);
+  const FilterPool::Loan filter(filters, format->type);
+  std::int64_t row = 0;
+  try {
+    std::unique_ptr<Storage> result = format->filter(*filter, input, row);
+    return result ? export_array(std::move(result), input, format->buffer_count) : shared(Py_None);
+  } catch (...) {
+    translate_exception(first_row + row);
+    throw Raised();
+  }
+}
+
+}  // namespace escpipe::python

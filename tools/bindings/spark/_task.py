@@ -1,0 +1,84 @@
+"""What an executor does with one file."""
+
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import IO, Any
+
+from escpipe._command import command_path
+from pyspark import TaskContext
+
+from ._places import Place, Transfer, compression_of
+
+PIECE_SIZE = 8 << 20
+
+
+@dataclass(frozen=True)
+class Task:
+    command: str | None
+    arguments: list[str]
+    compression: str | None
+    skip_existing: bool
+    filesystem: Any
+
+    def run(self, transfer: Transfer) -> str:
+        """Returns the command's warnings."""
+        if transfer.source.scheme or transfer.target.scheme:
+            return self._run_through_pipes(transfer)
+        options = ["--output-dir", os.path.dirname(transfer.target.path)]
+        options += ["--skip-existing"] * self.skip_existing
+        result = subprocess.run(
+            [*self._command_line(self.compression), *options, transfer.source.path],
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        )
+        return _warnings(transfer.source, result.returncode, result.stderr)
+
+    def _command_line(self, compression: str | None) -> list[str]:
+        words = [self.command or command_path(), *self.arguments]
+        if not any(word.startswith(("-j", "--threads")) for word in words):
+            # Other tasks have the executor's other cores.
+            words += ["--threads", str(TaskContext.get().cpus())]
+        return [*words, "--compress", compression] if compression else words
+
+    def _run_through_pipes(self, transfer: Transfer) -> str:
+        """The command never gives the output its name: it cannot tell a cut pipe from a whole."""
+        from ._storage import Stored  # Here, so that a job over mounted files needs no pyarrow.
+
+        target = Stored(transfer.target, self.filesystem)
+        if self.skip_existing and target.exists():
+            return ""
+        words = self._command_line(self.compression or compression_of(transfer.target.path))
+        pipe = subprocess.PIPE
+        with (
+            Stored(transfer.source, self.filesystem).open_input() as source,
+            target.open_whole_output() as output,
+            subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe) as command,
+            ThreadPoolExecutor(2) as threads,
+        ):
+            assert command.stdin and command.stdout and command.stderr
+            feeding = threads.submit(_feed, source, command.stdin)
+            messages = threads.submit(command.stderr.read)
+            try:
+                shutil.copyfileobj(command.stdout, output, PIECE_SIZE)
+            except BaseException:
+                command.kill()
+                raise
+            feeding.result()
+            return _warnings(transfer.source, command.wait(), messages.result())
+
+
+def _feed(source: IO[bytes], pipe: IO[bytes]) -> None:
+    # A command that stops reading says why by its status.
+    with suppress(BrokenPipeError), pipe:
+        shutil.copyfileobj(source, pipe, PIECE_SIZE)
+
+
+def _warnings(source: Place, status: int, messages: bytes) -> str:
+    text = messages.decode(errors="replace").strip()
+    if status != 0:
+        raise RuntimeError(f"escpipe failed on {source} with status {status}: {text}")
+    return text
