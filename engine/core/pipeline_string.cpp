@@ -23,7 +23,7 @@ Split split_first(std::string_view text, char separator) {
 
 template <class Named>
 const Named& find_named(std::span<const Named> known, std::string_view name,
-                        const std::string& what) {
+                        std::string_view what) {
   std::vector<std::string> names;
   for (const Named& candidate : known) {
     if (ascii::equal_ignoring_case(candidate.name, name)) return candidate;

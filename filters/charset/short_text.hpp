@@ -81,7 +81,7 @@ class FixedString {
 
 /// Entry n is the two digits of n, the first in the low byte.
 template <std::uint32_t Base>
-inline constexpr auto digit_pairs = [] {
+static constexpr auto digit_pairs = [] {
   constexpr std::string_view digits = "0123456789ABCDEF";
   std::array<std::uint16_t, std::size_t{Base} * Base> pairs{};
   for (std::size_t n = 0; n < pairs.size(); ++n)

@@ -92,7 +92,7 @@ TEST_P(EveryMode, KernelsEqualTheMachineHoweverTheInputIsCut) {
     for (const simd::InstructionSet set : simd::available()) {
       Pipeline filter = make_for(set, mode, constraints);
       for (int round = 0; round < rounds; ++round) {
-        const std::string text = awkward_text(random, random() % 16 == 0 ? 9000 : random() % 600);
+        const std::string text = text_for(constraints, random() % 16 == 0 ? 9000 : random() % 600);
         const auto place = [&] { return std::string(name_of(set)) + " on " + printable(text); };
         const Outcome expected = whole(machine, text);
         ASSERT_EQ(whole(filter, text), expected) << place();

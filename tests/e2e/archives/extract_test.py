@@ -181,7 +181,9 @@ class Faults(ExtractCase):
 
     def test_a_page_that_a_pipeline_rejects(self):
         archive, field = resource(b"%") + resource(b"%41"), "a=url-decode:strict"
-        self.assertIn("record at byte 0: 'a': ", self.message("extract", "-f", field, stdin=archive))
+        self.assertIn(
+            "record at byte 0: 'a': ", self.message("extract", "-f", field, stdin=archive)
+        )
         self.assertEqual(self.values(archive, field, "--on-error", "skip"), ["A"])
         self.assertEqual(self.values(archive, field, "--on-error", "keep"), [None, "A"])
 

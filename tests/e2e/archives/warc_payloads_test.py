@@ -208,7 +208,9 @@ class Charsets(WarcCase):
         self.assert_converted("text/html", "é".encode(), "text/html; charset=utf-8", "é")
         self.assert_converted("text/html;", b"", "text/html; charset=utf-8", "")
         self.assert_becomes(
-            resource(PAGE, "text/plain"), resource(DECODED, "text/plain; charset=utf-8")
+            resource(b"&eacute;", "text/plain"),
+            resource("é".encode(), "text/plain; charset=utf-8"),
+            pipeline="html-decode",
         )
 
     def test_the_header_outranks_a_meta_element(self):
@@ -305,7 +307,11 @@ class Charsets(WarcCase):
 
     def test_to_utf8_stores_every_text_payload_so(self):
         for media_type in ["text/html", "text/plain"]:
-            for text, label in [(RUSSIAN, "; charset=koi8-r"), ("a", "; charset=gbk"), (RUSSIAN, "")]:
+            for text, label in [
+                (RUSSIAN, "; charset=koi8-r"),
+                ("a", "; charset=gbk"),
+                (RUSSIAN, ""),
+            ]:
                 old = resource(text.encode("koi8-r" if label else "utf-8"), media_type + label)
                 new = resource(text.encode(), media_type + "; charset=utf-8")
                 self.assert_becomes(old, new, pipeline="to-utf8")
@@ -395,7 +401,10 @@ class Digests(WarcCase):
 
     def test_repeated_digests_hash_the_payload_once(self):
         def archive(body):
-            digests = 5000 * [f"WARC-Payload-Digest: {sha1(body)}", f"WARC-Block-Digest: {sha1(body)}"]
+            digests = 5000 * [
+                f"WARC-Payload-Digest: {sha1(body)}",
+                f"WARC-Block-Digest: {sha1(body)}",
+            ]
             return record("resource", body, HTML, *digests)
 
         # To hash it for each would outlast the test's patience.

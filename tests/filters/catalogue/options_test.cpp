@@ -5,9 +5,9 @@ namespace escpipe::testing {
 TEST(Options, ContradictionsAreNamed) {
   EXPECT_EQ(refusal_of("url-encode:dotnet,set=path"),
             "url-encode: 'dotnet' contradicts 'set'; it combines only with charset");
-  EXPECT_EQ(
-      refusal_of("html-decode:markup,attribute"),
-      "html-decode: 'markup' contradicts 'attribute'; it combines only with strict, semicolon");
+  EXPECT_EQ(refusal_of("html-decode:markup,attribute"),
+            "html-decode: 'markup' contradicts 'attribute'; it combines only with strict, "
+            "semicolon, charset, fallback");
   for (const char* pipeline :
        {"url-decode:dotnet,strict", "url-decode:dotnet,charset=auto",
         "html-decode:dotnet,attribute", "html-encode:dotnet,set=text",

@@ -45,7 +45,7 @@ class Consumer(unittest.TestCase):
         maps = run(
             python, "-Bc", "import escpipe; print(open('/proc/self/maps').read())", **variables
         )
-        self.assertRegex(maps, rf" {prefix}/.*libescpipe\.so")
+        self.assertRegex(maps, rf" {prefix}/.*escpipe/_native\.abi3\.so")
 
     def build_with_pkg_config(self, *options, **variables):
         program = self.folder / "decode"
