@@ -1,6 +1,9 @@
-# An ordinary interpreter cannot load an instrumented library.
-if(ESCPIPE_INSTALL AND NOT ESCPIPE_SANITIZE)
-  escpipe_script_test(python_test.py)
-  set_property(TEST python_test APPEND PROPERTY ENVIRONMENT_MODIFICATION
-               PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python)
+# An ordinary interpreter cannot load an instrumented module. arrow_test.py needs pyarrow, so it is
+# run by hand or by CI.
+if(TARGET escpipe_python AND NOT ESCPIPE_SANITIZE)
+  foreach(name python_test python_extract_test python_lifetime_test)
+    escpipe_script_test(${name}.py)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT_MODIFICATION
+                 PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python)
+  endforeach()
 endif()

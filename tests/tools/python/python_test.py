@@ -24,6 +24,20 @@ def random_values(count, pieces=PIECES):
     return ["".join(generator.choices(pieces, k=generator.randrange(6))) for _ in range(count)]
 
 
+class Watched:
+    """A file that tells each time that a read gives nothing."""
+
+    def __init__(self, file):
+        self.fileno = file.fileno
+        self.found_nothing = threading.Semaphore(0)
+        self._read = getattr(file, "read1", file.read)
+
+    def read(self, size):
+        if not (data := self._read(size)):
+            self.found_nothing.release()
+        return data
+
+
 class Apply(unittest.TestCase):
     def test_returns_the_type_that_it_is_given(self):
         self.assertEqual(escpipe.apply("url-decode", "caf%C3%A9"), "café")
@@ -45,6 +59,32 @@ class Apply(unittest.TestCase):
         with self.assertRaisesRegex(escpipe.UsageError, "pass bytes"):
             escpipe.apply("transcode:to=shift_jis", "日本")
 
+    def test_what_does_not_change_is_returned_itself(self):
+        for value in "plain", "AT&T é", "a\nAT&T\n" * 1000, "lone \ud800", b"AT&T \xff":
+            self.assertIs(escpipe.apply("html-decode", value), value)
+        self.assertRaises(UnicodeEncodeError, escpipe.apply, "html-decode", "\ud800&lt;")
+
+    def test_a_str_keeps_no_copy_of_itself(self):
+        text = "é&lt;" * 100
+        size = sys.getsizeof(text)
+        escpipe.apply("html-decode", text)
+        self.assertEqual(sys.getsizeof(text), size)
+
+    def test_lines_far_apart_equal_the_whole(self):
+        generator = random.Random(1)
+        pieces = [*PIECES, "<'", "\\\n", "\\x41", "x" * 300, "日" * 9000, "plain\n" * 100]
+        for pipeline in "html-decode", "html-encode", "js-decode | url-decode:plus", "url-encode":
+            for _ in range(100):
+                text = "".join(generator.choices(pieces, k=40))
+                whole = "".join(escpipe.stream(pipeline, text))
+                self.assertTrue(escpipe.apply(pipeline, text) == whole, pipeline)
+
+    def test_a_str_is_one_value(self):
+        auto = escpipe.Pipeline("url-decode:charset=auto")
+        self.assertEqual(auto.apply("ie=gbk\n%D6%D0%CE%C4"), "ie=gbk\n中文")
+        self.assertTrue(auto.apply("%93%8C%8B%9E" * 100_000) == "東京" * 100_000)
+        self.assertEqual(escpipe.apply("html-text", "<p>a<p>b"), "a\nb")
+
     def test_wrong_types(self):
         for pipeline, data in [("url-decode", 3), ("url-decode", None), (b"url-decode", "")]:
             with self.subTest(data=data), self.assertRaises(TypeError):
@@ -64,6 +104,11 @@ class Errors(unittest.TestCase):
         for error in caught.exception, pickle.loads(pickle.dumps(caught.exception)):
             self.assertEqual((error.stage, error.offset, error.index), (1, 3, None))
             self.assertEqual(str(error), str(caught.exception))
+
+    def test_an_offset_counts_the_lines_that_needed_nothing(self):
+        with self.assertRaises(escpipe.DataError) as caught:
+            escpipe.apply("url-decode:strict", "é\n" * 5000 + "%zz")
+        self.assertEqual(caught.exception.offset, 15000)
 
     def test_a_pipeline_works_after_an_error(self):
         pipeline = escpipe.Pipeline("url-decode:strict")
@@ -99,13 +144,22 @@ class Batch(unittest.TestCase):
 
     def test_every_result_has_its_value_s_type(self):
         self.assertEqual(escpipe.batch("url-decode", ["%41", b"%42"]), ["A", b"B"])
+        text, data = type("Text", (str,), {}), type("Data", (bytes,), {})
+        for content in "a", "%41":
+            encoded = content.encode()
+            values = [text(content), data(encoded), bytearray(encoded), memoryview(encoded)]
+            results = escpipe.batch("url-decode", values)
+            self.assertEqual(list(map(type, results)), [str, bytes, bytes, bytes])
+
+    def test_none_stays(self):
+        self.assertEqual(escpipe.batch("url-decode", [None, "%41", None]), [None, "A", None])
 
     def test_names_the_value_at_fault(self):
         with self.assertRaisesRegex(escpipe.DataError, "value 5000") as caught:
             escpipe.batch("url-decode:strict", ["%41"] * 5000 + ["ab%"])
         self.assertEqual((caught.exception.index, caught.exception.offset), (5000, 2))
-        with self.assertRaisesRegex(TypeError, "value 1.*NoneType"):
-            escpipe.batch("url-decode", ["a", None])
+        with self.assertRaisesRegex(TypeError, "value 1.*int"):
+            escpipe.batch("url-decode", ["a", 3])
         self.assertRaises(TypeError, escpipe.batch, "url-decode", "one value")
 
 
@@ -131,6 +185,19 @@ class Stream(unittest.TestCase):
         with open(reader, "rb") as source, open(writer, "wb", buffering=0) as sink:
             sink.write(b"%41%4")
             self.assertEqual(next(escpipe.stream("url-decode", source)), b"A")
+
+    def test_no_data_yet_is_not_the_end(self):
+        for buffering in 0, -1:
+            reader, writer = os.pipe()
+            os.set_blocking(reader, False)
+            with open(reader, "rb", buffering) as source, ThreadPoolExecutor(1) as pool:
+                file = Watched(source)
+                result = pool.submit(b"".join, escpipe.stream("url-decode", file))
+                for piece in b"a%4", b"1b":
+                    self.assertTrue(file.found_nothing.acquire(timeout=60))
+                    os.write(writer, piece)
+                os.close(writer)
+                self.assertEqual(result.result(), b"aAb")
 
     def test_output_comes_before_the_error(self):
         pieces = escpipe.stream("url-decode:strict", [b"%41", b"b%zz"])

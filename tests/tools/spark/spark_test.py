@@ -1,6 +1,7 @@
 """Runs escpipe on two Spark executors, on loopback. Use a Python that has pyspark.
 
-The executors get an installed tree as an archive, as they would on a cluster.
+The executors get an installed tree as an archive, as they would on a cluster. The object store is
+SeaweedFS, whose `weed` must lie beside that Python.
 """
 
 import gzip
@@ -14,10 +15,13 @@ import unittest
 from pathlib import Path
 
 import pyspark
+from object_store import ObjectStore
 from pyspark.sql import SparkSession
 from pyspark.sql.functions import col
 
-BUILD = Path(os.environ.get("ESCPIPE_BUILD", Path(__file__).resolve().parents[3] / "build"))
+ROOT = Path(__file__).resolve().parents[3]
+BUILD = Path(os.environ.get("ESCPIPE_BUILD", ROOT / "build"))
+ARCHIVE = (ROOT / "examples/sample.warc").read_bytes()
 PIPELINE = "html-decode | url-decode"
 PACKAGES = "lib/python3/dist-packages"
 
@@ -37,6 +41,16 @@ fi
 exec "{command}" "$@"
 """
 
+# Once, passes on enough output for parts of it to be uploaded, then kills the task or itself.
+DIES_HALF_WAY = """#!/bin/bash
+if mkdir "{folder}/died"; then
+  "{command}" "$@" | head -c 30000000
+  kill -KILL {victim}
+  exit
+fi
+exec "{command}" "$@"
+"""
+
 
 def setUpModule():
     global prefix, command, escpipe
@@ -51,6 +65,7 @@ def setUpModule():
         SPARK_SCALA_VERSION="2.13",
         SPARK_LOCAL_IP="127.0.0.1",
         PYSPARK_PYTHON=sys.executable,
+        AWS_EC2_METADATA_DISABLED="true",
     )
     sys.path.append(str(prefix / PACKAGES))
     import escpipe.spark
@@ -60,12 +75,22 @@ def by_command(data, *options):
     return subprocess.check_output([command, PIPELINE, *options], input=data)
 
 
+def files_under(folder):
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+
+def unpacked(files):
+    return {name: gzip.decompress(data) for name, data in files.items()}
+
+
 class InFolder(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp(dir=prefix.parent))
         self.out = self.folder / "out"
 
     def write(self, name, data):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / name).write_bytes(data)
         return self.folder / name
 
@@ -86,6 +111,25 @@ class Cluster(InFolder):
         }
         cls.spark = SparkSession.builder.config(map=settings).getOrCreate()
         cls.addClassCleanup(cls.spark.stop)
+        cls.store = ObjectStore(prefix.parent / "store")
+        cls.addClassCleanup(cls.store.stop)
+
+    def script(self, template, **words):
+        text = template.format(folder=self.folder, command=command, **words)
+        path = self.write("script", text.encode())
+        path.chmod(0o755)
+        return str(path)
+
+    def extract(self, bucket, files, *options, **settings):
+        return escpipe.spark.extract_files(
+            self.spark,
+            files,
+            f"s3://{bucket}/out",
+            options,
+            root=f"s3://{bucket}/in",
+            filesystem=self.store.filesystem,
+            **settings,
+        )
 
     def column(self, values, pipeline=PIPELINE, binary=False):
         frame = self.spark.createDataFrame(
@@ -136,10 +180,7 @@ class Cluster(InFolder):
 
     def test_a_task_that_dies_once_leaves_one_whole_output(self):
         data = b"caf%C3%A9&amp;\n" * 400_000
-        script = DIES_ONCE.format(folder=self.folder, command=command)
-        flaky = self.write("flaky", script.encode())
-        flaky.chmod(0o755)
-        self.files([self.write(name, data) for name in "ab"], command=str(flaky))
+        self.files([self.write(name, data) for name in "ab"], command=self.script(DIES_ONCE))
         self.assertTrue((self.folder / "died").exists())
         outputs = {path.name: path.read_bytes() for path in self.out.iterdir()}
         self.assertEqual(sorted(outputs), ["a", "b"])
@@ -151,9 +192,66 @@ class Cluster(InFolder):
             self.files(files)
         self.assertFalse((self.out / "cut.gz").exists())
 
+    def test_archives_of_one_name_keep_their_folders(self):
+        names = {"a/x.warc.gz": ARCHIVE, "b/x.warc.gz": ARCHIVE * 2, "b/x y%.WET.GZ": ARCHIVE * 3}
+        archives = {f"in/{name}": gzip.compress(data) for name, data in names.items()}
+        for name, data in archives.items():
+            self.write(name, data)
+        run = [command, "extract", "--root=in", "-Oexpected", *names]
+        subprocess.run(run, cwd=self.folder, check=True)
+        expected = unpacked(files_under(self.folder / "expected"))
+        self.assertEqual([text.count(b"\n") for text in expected.values()], [2, 6, 4])
+
+        escpipe.spark.extract_files(self.spark, names, self.out, root=self.folder / "in")
+        self.assertEqual(unpacked(files_under(self.out)), expected)
+        bucket = self.store.new_bucket(archives)
+        self.extract(bucket, ["a/x.warc.gz", f"s3://{bucket}/in/b/x.warc.gz", "b/x y%.WET.GZ"])
+        self.assertEqual(unpacked(self.store.objects(f"{bucket}/out")), expected)
+
+    def test_between_a_folder_and_a_url_with_settings(self):
+        bucket = self.store.new_bucket({"in/a b%.gz": gzip.compress(b"%41")})
+        self.files([self.store.url(f"{bucket}/in/a b%.gz")])
+        self.assertEqual(unpacked(files_under(self.out)), {"a b%.gz": b"A"})
+        files, folder = [self.write("c", b"%42")], self.store.url(f"{bucket}/out")
+        escpipe.spark.filter_files(self.spark, PIPELINE, files, folder)
+        self.assertEqual(self.store.objects(f"{bucket}/out"), {"c": b"B"})
+
+    def test_objects_that_exist_are_skipped(self):
+        objects = {"in/a.warc": ARCHIVE, "in/b.warc": ARCHIVE, "out/a.jsonl.gz": b"kept"}
+        bucket = self.store.new_bucket(objects)
+        self.extract(bucket, ["a.warc", "b.warc"], "--skip-existing", "--compress=gzip")
+        outputs = self.store.objects(f"{bucket}/out")
+        self.assertEqual(outputs["a.jsonl.gz"], b"kept")
+        self.assertEqual(gzip.decompress(outputs["b.jsonl.gz"]).count(b"\n"), 2)
+
+    def test_a_task_killed_half_way_leaves_no_object(self):
+        count = 120_000
+        expected = subprocess.check_output([command, "extract"], input=ARCHIVE) * count
+        self.assertGreater(len(expected), 40_000_000)
+        for victim in "$PPID", "$$":
+            bucket = self.store.new_bucket({"in/a.warc": ARCHIVE * count})
+            # Were a part of the object there, the retry would skip it.
+            script = self.script(DIES_HALF_WAY, victim=victim)
+            self.extract(bucket, ["a.warc"], "--skip-existing", command=script)
+            (self.folder / "died").rmdir()
+            self.assertTrue(self.store.objects(f"{bucket}/out") == {"a.jsonl": expected}, victim)
+
+    def test_a_bad_object_gives_no_output(self):
+        bucket = self.store.new_bucket({"in/a.warc.gz": gzip.compress(ARCHIVE * 999)[:-9]})
+        with self.assertRaisesRegex(Exception, rf"escpipe failed on s3://{bucket}/in/a\.warc"):
+            self.extract(bucket, ["a.warc.gz"])
+        self.assertEqual(self.store.objects(f"{bucket}/out"), {})
+        with self.assertRaises(Exception) as caught:
+            self.files([self.store.url(f"{bucket}/in/a.warc.gz")])
+        self.assertNotIn(self.store.SECRET, str(caught.exception))
+        self.assertEqual(files_under(self.out), {})
+
     def test_mistakes_are_refused_before_any_task(self):
-        for files, pipeline in (["a/x", "b/x"], PIPELINE), (["s3://b/x"], PIPELINE), (["x"], "uri"):
-            self.assertRaises(escpipe.UsageError, self.files, files, pipeline=pipeline)
+        for files in ["a/x", "b/x"], ["s3://b/x", "s3://b/y/x"], [self.out / "x"]:
+            self.assertRaises(escpipe.UsageError, self.files, files)
+        for files in ["../x"], ["s3://b/inside/x"], ["/b/in/x"], ["x.warc", "x.arc"]:
+            self.assertRaises(escpipe.UsageError, self.extract, "b", files)
+        self.assertRaises(escpipe.UsageError, self.files, ["x"], pipeline="uri")
         self.assertRaises(escpipe.UsageError, escpipe.spark.filter_column, "uri", "v")
 
 

@@ -32,7 +32,10 @@ def escpipe_lap(library_path: Path, pipeline: str, pages: Sequence[bytes]) -> La
     def filter_all() -> None:
         for page in pages:
             library.escpipe_reset(handle)
-            if library.escpipe_step(handle, page, len(page), count, out, len(out), count, 1) != DONE:
+            if (
+                library.escpipe_step(handle, page, len(page), count, out, len(out), count, 1)
+                != DONE
+            ):
                 raise SystemExit(f"{pipeline} did not finish a page")
 
     return partial(seconds_for, filter_all)

@@ -12,8 +12,8 @@ struct Range {
   Py_ssize_t end = 0;
 };
 
-/// Finds the parts of a str that may change. Python has to convert text to UTF-8 for us, which costs
-/// far more than searching it where it lies.
+/// Finds the parts of a str that may change. Python has to convert text to UTF-8 for us, which
+/// costs far more than searching it where it lies.
 class TriggerSearch {
  public:
   TriggerSearch(PyObject* text, std::string_view triggers)
@@ -152,13 +152,14 @@ Object filter_each(FilterPool& filters, PyObject* values) {
   Object list = owned(PySequence_List(values));
   const Py_ssize_t count = PyList_Size(list.get());
   for (Py_ssize_t index = 0; index < count; ++index) try {
-    if ((index + 1) % values_between_pauses == 0) LongWork().pause();
-    PyObject* const value = PyList_GetItem(list.get(), index);
-    if (value != Py_None) PyList_SetItem(list.get(), index, filter_value(filters, value).release());
-  } catch (...) {
-    translate_exception(index);
-    throw Raised();
-  }
+      if ((index + 1) % values_between_pauses == 0) LongWork().pause();
+      PyObject* const value = PyList_GetItem(list.get(), index);
+      if (value != Py_None)
+        PyList_SetItem(list.get(), index, filter_value(filters, value).release());
+    } catch (...) {
+      translate_exception(index);
+      throw Raised();
+    }
   return list;
 }
 
