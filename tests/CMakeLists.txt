@@ -11,7 +11,7 @@ function(escpipe_test name)
   add_executable(${name}_test ${ARG_SOURCES})
   set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  target_compile_options(${name}_test PRIVATE -O1)
+  target_compile_options(${name}_test PRIVATE $<IF:$<BOOL:${WIN32}>,-O0,-O1>)
   target_link_libraries(${name}_test PRIVATE escpipe ${ARG_LIBRARIES} GTest::gmock_main)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
   if(ARG_THREADED)
@@ -36,7 +36,8 @@ endfunction()
 
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS */CMakeLists.txt)
 list(FILTER lists EXCLUDE REGEX "/(fixtures|node_modules)/")
-if(NOT ESCPIPE_BUILD_TOOLS)
+# On Windows, tests/windows covers the tools.
+if(NOT ESCPIPE_BUILD_TOOLS OR WIN32)
   list(FILTER lists INCLUDE REGEX "/tests/(engine/core|filters|tools/c)/")
 endif()
 list(REMOVE_ITEM lists ${CMAKE_CURRENT_LIST_FILE})

@@ -56,6 +56,7 @@ std::string folder_of(const std::string& path) {
 }
 
 bool is_replaceable(const std::string& path) {
+  if (names_a_descriptor(path)) return false;
   std::error_code error;
   const fs::file_type type = fs::status(path, error).type();
   if (type == fs::file_type::regular) return !names_a_descriptor(follow_links(path));

@@ -1,5 +1,5 @@
-// All that files and the command need of the operating system. Each system has one file that
-// implements it, system_NAME.cpp. Paths are UTF-8 where a system cares. What fails throws an
+// All that files and the command need of the operating system. The files *_NAME.cpp implement
+// it for each system. Paths are UTF-8 where a system cares. What fails throws an
 // `IoError` that gives the cause alone.
 #pragma once
 
@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace escpipe::io {
 
@@ -43,6 +44,9 @@ struct PathStatus {
 
   static PathStatus of(const std::string& path);
 };
+
+/// The same for two paths that differ only in ways that the system ignores, such as letter case.
+std::string folded_path(std::string path);
 
 /// Who may use a new file.
 enum class Access { usual, owner_only };
@@ -115,6 +119,13 @@ unsigned usable_cores();
 std::size_t openable_files(std::size_t wanted);
 
 // The rest changes the whole process, so it is for a program's `main` and never for a library.
+
+/// Those after the program's name, from what `main` is given.
+std::vector<std::string> program_arguments(int count, char** arguments);
+
+/// The paths that a file operand stands for: itself, where the shell has expanded it. They are
+/// relative to `root`, which may be empty.
+std::vector<std::string> expand_wildcards(const std::string& operand, const std::string& root);
 
 /// To be called first of all. Makes a closed pipe and a file size limit into failed writes.
 void prepare_process();

@@ -162,6 +162,8 @@ PathStatus PathStatus::of(const std::string& path) {
   return {S_ISLNK(status.st_mode) ? Kind::link : Kind::other};
 }
 
+std::string folded_path(std::string path) { return path; }
+
 File::File(StandardStream stream) : handle_(enlarged(static_cast<int>(stream))) {}
 
 File::~File() {
@@ -288,6 +290,14 @@ std::size_t openable_files(std::size_t wanted) {
     if (::fcntl(number, F_GETFD) < 0) ++unused;
   }
   return unused;
+}
+
+std::vector<std::string> program_arguments(int count, char** arguments) {
+  return {arguments + 1, arguments + count};
+}
+
+std::vector<std::string> expand_wildcards(const std::string& operand, const std::string& /*root*/) {
+  return {operand};
 }
 
 void prepare_process() {

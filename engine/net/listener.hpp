@@ -55,7 +55,7 @@ class Listener {
   void listen(const Endpoint& endpoint) {
     const auto* local = std::get_if<UnixAddress>(&address_);
     if (local && is_abandoned_socket(local->path)) io::remove_file(local->path);
-    acceptor_ = Acceptor(acceptor_.get_executor(), endpoint, /*reuse_addr=*/true);
+    acceptor_ = Acceptor(acceptor_.get_executor(), endpoint, restart_needs_address_reuse());
     if (!local) std::get<TcpAddress>(address_).port = tcp_address(acceptor_.local_endpoint()).port;
   }
 

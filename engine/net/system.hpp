@@ -14,6 +14,9 @@ using SocketHandle = std::intptr_t;
 /// Chooses whether closing the socket, or the end of the process, sends a reset.
 void reset_on_close(SocketHandle socket, bool enabled);
 
+/// Whether a server needs SO_REUSEADDR to listen again on the port that it has just left.
+bool restart_needs_address_reuse();
+
 /// How many of the bytes that were written the peer's system has not taken yet. 0 if unknown.
 std::size_t undelivered_bytes(SocketHandle socket);
 
@@ -25,7 +28,7 @@ void release_reserve(SocketHandle socket);
 /// Without brackets or a zone.
 bool is_ipv6_address(const std::string& text);
 
-/// In bytes.
+/// In bytes. Throws `UsageError` if the system has no Unix sockets.
 std::size_t longest_socket_path();
 
 /// The bytes of the `sockaddr` for a Unix socket.

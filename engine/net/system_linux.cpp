@@ -34,6 +34,8 @@ void reset_on_close(SocketHandle socket, bool enabled) {
   set_option(socket, SOL_SOCKET, SO_LINGER, linger{.l_onoff = enabled, .l_linger = 0});
 }
 
+bool restart_needs_address_reuse() { return true; }
+
 std::size_t undelivered_bytes(SocketHandle socket) {
   int count = 0;
   return ::ioctl(static_cast<int>(socket), SIOCOUTQ, &count) == 0 ? count : 0;

@@ -1,13 +1,12 @@
 // A step touches nothing outside its buffers, and allocates nothing.
 #include <gtest/gtest.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <new>
 #include <random>
 
 #include "tests/support/awkward_text.hpp"
+#include "tests/support/fenced_page.hpp"
 #include "tests/support/modes.hpp"
 #include "tests/support/streaming.hpp"
 
@@ -37,25 +36,6 @@ extern "C" void __sanitizer_malloc_hook(const volatile void*, std::size_t) { ++a
 
 namespace escpipe::testing {
 namespace {
-
-/// One page, with an unmapped one on either side.
-class FencedPage {
- public:
-  FencedPage() { mprotect(start(), size_, PROT_READ | PROT_WRITE); }
-  FencedPage(const FencedPage&) = delete;
-  FencedPage& operator=(const FencedPage&) = delete;
-  ~FencedPage() { munmap(mapping_, 3 * size_); }
-
-  std::span<char> against_a_fence(std::size_t size, bool upper) const {
-    return {upper ? start() + size_ - size : start(), size};
-  }
-
- private:
-  char* start() const { return static_cast<char*>(mapping_) + size_; }
-
-  std::size_t size_ = sysconf(_SC_PAGESIZE);
-  void* mapping_ = mmap(nullptr, 3 * size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-};
 
 TEST(Memory, BuffersMayEndAtAnUnmappedPage) {
   const FencedPage in_page;

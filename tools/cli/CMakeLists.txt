@@ -12,5 +12,3 @@ list(REMOVE_ITEM sources ${described})
 add_executable(escpipe_cli ${sources})
 set_target_properties(escpipe_cli PROPERTIES OUTPUT_NAME escpipe)
 target_link_libraries(escpipe_cli PRIVATE escpipe_options escpipe_server Boost::program_options)
-
-add_subdirectory(manual)

@@ -6,6 +6,7 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <initializer_list>
+#include <iterator>
 #include <map>
 
 #include <escpipe/pipeline.hpp>
@@ -135,7 +136,10 @@ void store_operands(std::vector<std::string> operands, Invocation& invocation) {
                      (files.text ? "; with --text no file is read" : ""));
   }
   if (reads_files && operands.empty() && !files.list) operands.emplace_back("-");
-  files.inputs = std::move(operands);
+  for (const std::string& operand : operands) {
+    std::ranges::move(io::expand_wildcards(operand, files.root.value_or("")),
+                      std::back_inserter(files.inputs));
+  }
 }
 
 /// The jobs library refuses these too, but knows nothing of flags.

@@ -43,7 +43,7 @@ ExitStatus run(const Invocation& invocation, Console& console) {
 ExitStatus run_and_explain(int count, char** arguments) {
   Console console;
   try {
-    return run(parse_command_line({arguments + 1, arguments + count}), console);
+    return run(parse_command_line(io::program_arguments(count, arguments)), console);
   } catch (const jobs::Refusal& refusal) {
     console.say(wording_of(refusal));
     return wrong_usage;

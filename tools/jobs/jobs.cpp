@@ -171,10 +171,11 @@ class Job {
     if (settings_.task == Task::extract) {
       placement.compression = io::compression_by_suffix(transfer.output);
     }
-    Input input(path, reading_);
+    std::optional<Input> input(std::in_place, path, reading_);
     if (files.output_dir) create_directories(io::folder_of(transfer.output));
     io::OutputFile output(transfer.output);
-    records::Outcome outcome = process(input, output, placement);
+    records::Outcome outcome = process(*input, output, placement);
+    input.reset();  // Not every system can replace a file that is open.
     output.commit();
     return outcome;
   }

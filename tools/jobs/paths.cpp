@@ -12,7 +12,7 @@ bool is_separator(char c) { return c == '/' || c == fs::path::preferred_separato
 std::string real_name(const std::string& path) {
   std::error_code error;
   const fs::path name = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? path : name.generic_string();
+  return io::folded_path(error ? path : name.generic_string());
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ Resolver::Resolved Resolver::operator()(const std::string& path) {
   const Folder& folder = folder_at(path.substr(0, path.size() - name.size()));
   const io::PathStatus status = folder.exists ? io::PathStatus::of(path) : io::PathStatus{};
   if (status.kind == link) return {real_name(path), io::RegularFile::at(path)};
-  return {joined_path(folder.name, name),
+  return {joined_path(folder.name, io::folded_path(std::string(name))),
           status.kind == regular ? std::optional(status.file) : std::nullopt};
 }
 

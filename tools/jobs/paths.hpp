@@ -22,7 +22,7 @@ std::string joined_path(std::string_view folder, std::string_view below);
 class Resolver {
  public:
   struct Resolved {
-    /// Absolute, and with no link in it.
+    /// Absolute, folded, and with no link in it.
     std::string name;
     std::optional<io::RegularFile> file;
   };

@@ -108,6 +108,15 @@ TEST(CApi, ConvertsLabelledTextRatherThanMixTwoCharsets) {
   EXPECT_STREQ(escpipe_output_charset(new_with("transcode:to=x-euc-jp", {}).get()), "EUC-JP");
 }
 
+TEST(CApi, ListsCharsetsByNamesThatItAccepts) {
+  std::size_t count = 0;
+  for (; const char* const name = escpipe_charset_name(count); ++count) {
+    const std::string pipeline = std::string("transcode:to=") + name;
+    EXPECT_STREQ(escpipe_output_charset(new_with(pipeline.c_str(), {}).get()), name);
+  }
+  EXPECT_EQ(count, 39);
+}
+
 TEST(CApi, TellsOfEachStageAndTheKindOfAnError) {
   const Handle handle = new_with("url-decode | html-decode:strict", {});
   const escpipe_pipeline* const pipeline = handle.get();

@@ -162,6 +162,12 @@ const char* escpipe_output_charset(const escpipe_pipeline* pipeline) {
   return pipeline->output_charset.empty() ? nullptr : pipeline->output_charset.c_str();
 }
 
+const char* escpipe_charset_name(size_t index) {
+  const auto charsets = escpipe::charset::all_charsets();
+  // The view is of a whole literal, so a NUL follows it.
+  return index < charsets.size() ? charsets[index].name.data() : nullptr;
+}
+
 void escpipe_reset(escpipe_pipeline* pipeline) {
   pipeline->pipeline.reset();
   pipeline->message.clear();

@@ -31,8 +31,13 @@ endforeach()
 target_include_directories(escpipe_objects SYSTEM PRIVATE
                            $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 
-set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
-target_link_options(escpipe_shared PRIVATE "LINKER:--version-script=${exports}")
 set_target_properties(escpipe_shared PROPERTIES OUTPUT_NAME escpipe
-                      VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${exports})
-target_link_options(escpipe_shared PRIVATE LINKER:-Bsymbolic-functions)
+                      VERSION ${PROJECT_VERSION} SOVERSION 0)
+if(WIN32)
+  set_target_properties(escpipe_shared PROPERTIES PREFIX "")
+else()
+  set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
+  set_target_properties(escpipe_shared PROPERTIES LINK_DEPENDS ${exports})
+  target_link_options(escpipe_shared PRIVATE "LINKER:--version-script=${exports}"
+                      LINKER:-Bsymbolic-functions)
+endif()

@@ -21,6 +21,19 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # Only debug builds use anything of libhwy, which is slow to load.
 add_link_options(LINKER:--as-needed)
 
+# Which system_NAME files implement the system.hpp headers.
+if(WIN32)
+  set(ESCPIPE_SYSTEM windows)
+  add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX)
+  # g++ spills AVX registers with aligned moves, but cannot align the stack for them on Windows:
+  # https://gcc.gnu.org/bugzilla/show_bug.cgi?id=54412
+  add_compile_options(-Wa,-muse-unaligned-vector-move)
+  # As much for each thread as on Linux.
+  add_link_options(LINKER:--stack,0x800000)
+else()
+  set(ESCPIPE_SYSTEM linux)
+endif()
+
 if(ESCPIPE_SANITIZE)
   add_compile_options(-O1 -gline-tables-only -fsanitize=${ESCPIPE_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${ESCPIPE_SANITIZE})

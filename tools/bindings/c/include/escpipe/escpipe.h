@@ -157,6 +157,10 @@ ESCPIPE_EXPORT uint64_t escpipe_stage_escapes(const escpipe_pipeline* pipeline, 
  * before the first step, and valid until the pipeline is freed. */
 ESCPIPE_EXPORT const char* escpipe_output_charset(const escpipe_pipeline* pipeline);
 
+/* Lists the charsets that the library knows, from 0, by the Encoding Standard's names. NULL after
+ * the last. */
+ESCPIPE_EXPORT const char* escpipe_charset_name(size_t index);
+
 /* Starts a new stream. */
 ESCPIPE_EXPORT void escpipe_reset(escpipe_pipeline* pipeline);
 
