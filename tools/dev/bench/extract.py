@@ -1,8 +1,12 @@
 #!/usr/bin/env python3
-"""Times `escpipe extract` from a .warc.gz: against `igzip -dc`, and on two threads against one."""
+"""Times `escpipe extract` from a .warc.gz: against `igzip -dc`, Node.js, Python and two threads.
+
+First run `npm install` in tests/peers. Use a Python that has lxml.
+"""
 
 import gzip
-import re
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -15,24 +19,33 @@ PLAIN_SIZE = 200 * timing.MIB
 
 def main() -> None:
     arguments = timing.argument_parser(__doc__).parse_args()
-    pages = re.split(rb"(?i)(?<=</html>)", (arguments.corpus / "crawl").read_bytes())
+    pages = [path.read_bytes() for path in sorted((arguments.corpus / "pages").iterdir())]
     records = [response(*page) for page in enumerate(pages)]
     copies = PLAIN_SIZE // sum(map(len, records)) + 1
-    size = copies * sum(map(len, records))
     with tempfile.TemporaryDirectory() as name:
         archive = Path(name, "in.warc.gz")
         archive.write_bytes(b"".join(gzip.compress(record, 6) for record in records) * copies)
-        extract = [arguments.escpipe, "extract", archive]
-        times = timing.best_times(
-            {
-                "igzip": ["igzip", "-dc", archive],
-                "one": [*extract, "-j1"],
-                "two": [*extract, "-j2"],
-            },
-            arguments.rounds,
-        )
-    timing.print_ratio("extract against igzip -dc", size, times["one"], times["igzip"], 0.4)
-    timing.print_ratio("extract, two threads against one", size, times["two"], times["one"], 1.7)
+        extractors: dict[str, timing.Command] = {
+            "-j 1": [arguments.escpipe, "extract", "-j1", archive],
+            "-j 2": [arguments.escpipe, "extract", "-j2", archive],
+            "Node.js": ["node", timing.ROOT / "tests/peers/extract.js", archive],
+            "Python": [sys.executable, Path(__file__).with_name("extract_peer.py"), archive],
+        }
+        for title, command in extractors.items():
+            if subprocess.check_output(command).count(b"\n") != copies * len(pages):
+                sys.exit(f"{title} did not write one line for each page")
+        inflate: timing.Command = ["igzip", "-dc", archive]
+        times = timing.best_times({"igzip -dc": inflate, **extractors}, arguments.rounds)
+
+    size = copies * sum(map(len, records))
+    for ours, theirs, floor in [
+        ("-j 1", "igzip -dc", 0.4),
+        ("-j 2", "-j 1", 1.7),
+        ("-j 1", "Node.js", 1),
+        ("-j 1", "Python", 1),
+    ]:
+        title = f"extract {ours} against {theirs}"
+        timing.print_ratio(title, size, times[ours], times[theirs], floor)
 
 
 if __name__ == "__main__":

@@ -30,9 +30,10 @@ def bar(y: int, width: float, label: str, colour: str) -> list[str]:
 def row(heat: Heat, rival: str | None, y: int, scale: float) -> list[str]:
     middle = y + BAR_HEIGHT + 4
     ours = heat.rate(ESCPIPE)
+    title = f"{heat.event.pipeline}, {heat.event.input_name}"
     shapes = [
         box(BARS_LEFT, y - 2, heat.rate(MEMCPY) * scale, 2 * BAR_HEIGHT + 4, LIMIT),
-        text(BARS_LEFT - 10, middle, f"{heat.event.pipeline}, {heat.event.corpus}", anchor="end"),
+        text(BARS_LEFT - 10, middle, title, anchor="end"),
         *bar(y, ours * scale, f"{ours:.1f}", OURS),
     ]
     if rival:

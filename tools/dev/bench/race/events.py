@@ -10,8 +10,12 @@ class Event:
     corpus: str
     # What one call gets: the whole corpus, or one of its lines.
     unit: Literal["whole", "lines"] = "whole"
-    # escpipe's rate over the fastest peer's should be at least this.
-    target: float | None = None
+    # How many times the corpus is repeated.
+    copies: int = 1
+
+    @property
+    def input_name(self) -> str:
+        return self.corpus if self.copies == 1 else f"{self.corpus} × {self.copies}"
 
     @property
     def filters(self) -> list[str]:
@@ -23,22 +27,23 @@ class Event:
 
 
 EVENTS = [
-    Event("url-decode", "crawl", target=5),
-    Event("url-decode", "urls", target=5),
-    Event("url-decode", "percent-ja", target=4),
-    Event("url-decode", "worst-percent", target=5),
-    Event("url-encode", "urls", target=5),
-    Event("url-encode", "ja", target=5),
-    Event("html-decode", "crawl", target=1.2),
-    Event("html-decode", "named", target=3),
-    Event("html-decode", "hex", target=4),
-    Event("html-decode", "decimal", target=4),
-    Event("html-decode", "worst-names", target=1.2),
+    Event("url-decode", "crawl"),
+    Event("url-decode", "crawl", copies=16),  # far larger than the cache
+    Event("url-decode", "urls"),
+    Event("url-decode", "percent-ja"),
+    Event("url-decode", "worst-percent"),
+    Event("url-encode", "urls"),
+    Event("url-encode", "ja"),
+    Event("html-decode", "crawl"),
+    Event("html-decode", "named"),
+    Event("html-decode", "hex"),
+    Event("html-decode", "decimal"),
+    Event("html-decode", "worst-names"),
     Event("html-decode", "worst-ampersand"),
     Event("html-decode", "worst-prefix"),
-    Event("html-encode", "crawl", target=3),
-    Event("url-decode", "urls", "lines", target=1),
-    Event("url-encode", "urls", "lines", target=1),
+    Event("html-encode", "crawl"),
+    Event("url-decode", "urls", "lines"),
+    Event("url-encode", "urls", "lines"),
     Event("html-decode", "urls", "lines"),
     Event("html-encode", "urls", "lines"),
     Event("html-decode | html-decode | url-decode", "named"),

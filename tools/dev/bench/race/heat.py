@@ -56,8 +56,10 @@ class Judge:
         return self.output.read_bytes()
 
 
-def run_heat(event: Event, source: Path, runners: list[Runner], judge: Judge) -> Heat:
-    data = source.read_bytes()
+def run_heat(event: Event, corpus: Path, runners: list[Runner], judge: Judge) -> Heat:
+    data = corpus.read_bytes() * event.copies
+    source = judge.output.with_name("input")
+    source.write_bytes(data)
     heat = Heat(event, len(data), data.count(b"\n") if event.unit == "lines" else 1)
     expected = judge.expected(event, source)
     ready = []

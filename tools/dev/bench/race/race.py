@@ -72,7 +72,7 @@ def race(
                 print(f"racing without {peer.name}: {failure}", file=sys.stderr)
         heats = []
         for event in events:
-            print(f"{event.pipeline}, {event.corpus}, {event.unit}", file=sys.stderr)
+            print(f"{event.pipeline}, {event.input_name}, {event.unit}", file=sys.stderr)
             entered = [runner for runner in runners if runner.entrant.enters(event)]
             heat = run_heat(event, corpora / event.corpus, entered, judge)
             if wrong := (heat.differing | heat.rejected) & {entrant.name for entrant in own}:

@@ -37,9 +37,7 @@ def lead_column(peers: list[str]) -> Column:
         if not rival:
             return ""
         lead = heat.rate(ESCPIPE) / heat.rate(rival)
-        text = f"**{lead:.2f}** (loses)" if lead < 1 else f"**{lead:.1f}**"
-        target = heat.event.target
-        return f"{text} (short of {target:g})" if target and lead < target else text
+        return f"**{lead:.2f}** (loses)" if lead < 1 else f"**{lead:.1f}**"
 
     return "× fastest peer", cell
 
@@ -52,7 +50,7 @@ def table(title: str, heats: list[Heat], columns: list[Column]) -> str:
     rows.append(["---", "---"] + ["--:"] * len(columns))
     for heat in heats:
         pipeline = heat.event.pipeline.replace("|", r"\|")
-        rows.append([f"`{pipeline}`", heat.event.corpus, *(cell(heat) for _, cell in columns)])
+        rows.append([f"`{pipeline}`", heat.event.input_name, *(cell(heat) for _, cell in columns)])
     return f"### {title}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
