@@ -33,10 +33,10 @@ class Context {
   TextMode on_tag(const Tag& tag, Doubt& doubt);
 
   /// Whether `on_tag` would change nothing and return `TextMode::markup`, as for most tags.
-  bool ignores(const Tag& tag) const {
-    const Element& element = tag.element();
-    return depth_ == 0 && element.role < Role::svg && element.mode == TextMode::markup;
-  }
+  bool ignores(const Tag& tag) const { return in_html() && !tag.element().steers_tokenizer(); }
+
+  /// Outside all svg and math.
+  bool in_html() const { return depth_ == 0; }
 
   /// Whether `<![CDATA[` starts a section.
   bool allows_cdata(Doubt& doubt) const;

@@ -13,6 +13,7 @@ constexpr void ElementTable::for_each(std::string_view names, Change change) {
     while (index < size_ && entries_[index].key != key) ++index;
     if (index == size_) entries_[size_++] = {key, {}, static_cast<std::uint8_t>(name.size())};
     change(entries_[index].element);
+    if (entries_[index].element.steers_tokenizer()) notable_.add(names);
     names.remove_prefix(std::min(names.size(), name.size() + 1));
   }
 }
@@ -123,6 +124,7 @@ constexpr ElementTable::ElementTable() {
   describe_tokenizing();
   describe_nesting();
   describe_text();
+  notable_.add("meta");
   while (!fill_slots()) factor_ *= 0xD1342543DE82EF95;
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "filters/page/name.hpp"
 
@@ -108,6 +109,20 @@ struct Element {
   Gap gap = Gap::none;
 
   constexpr bool in(unsigned set) const { return (sets & set) != 0; }
+  /// Whether, outside svg and math, its tags bear on how later ones are tokenized.
+  constexpr bool steers_tokenizer() const { return role >= Role::svg || mode != TextMode::markup; }
+};
+
+/// Knows a set of names by their first letters, with one shuffle for each. It errs only towards
+/// yes. A name may be in the set if the entries for its letters' low nibbles share a bit.
+struct PrefixFilter {
+  static constexpr std::size_t length = 3;
+
+  constexpr void add(std::string_view name) {
+    for (std::size_t i = 0; i < length; ++i) groups[i][name.at(i) % 16] |= 1U << name[0] % 8;
+  }
+
+  alignas(16) std::array<std::array<std::uint8_t, 16>, length> groups{};
 };
 
 /// A perfect hash table of the names that matter, built during compilation.
@@ -122,6 +137,9 @@ class ElementTable {
     const bool found = (entries_[index].key == key) & (entries_[index].size == name.size());
     return entries_[found ? index : 0].element;
   }
+
+  /// The elements that steer the tokenizer, and meta, which may declare a charset.
+  const PrefixFilter& notable() const { return notable_; }
 
  private:
   struct Entry {
@@ -150,6 +168,7 @@ class ElementTable {
   std::size_t size_ = 1;
   std::array<std::uint8_t, 1 << slot_bits> slots_{};
   std::uint64_t factor_ = 1;
+  PrefixFilter notable_;
 };
 
 extern const ElementTable elements;

@@ -54,6 +54,7 @@ class ExtractingVisitor {
   void feed(std::uint8_t byte) const { extractor_.feed(byte); }
 
   const char* text(const char* at, const char* end) const {
+    if (*at == '<') return at;
     if (!extractor_.shows_text()) return find<'<'>(at, end);
     TextWriter& writer = *extractor_.text;
     for (;;) {

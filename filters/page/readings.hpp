@@ -43,6 +43,9 @@ class Readings {
     handle_alone(Tokenizer::Event::tag);
   }
 
+  /// Whether `take` would do nothing with a tag that does not steer the tokenizer.
+  bool in_html() const { return readings_[0].context.in_html(); }
+
   /// What the `&` that was fed last can be taken for, whichever reading is right.
   Place place() const;
 

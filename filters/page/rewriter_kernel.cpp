@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "filters/page/rewriter_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "filters/page/walk-inl.hpp"
+#include "filters/page/skim-inl.hpp"
 
 #if ESCPIPE_IS_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -34,7 +34,10 @@ class Follower {
       : readings_(readings), declarations_(declarations), in_cdata_(readings.in_cdata()) {}
 
   bool may_skip() const { return may_skip_; }
-  const char* text(const char* at, const char* end) const { return find<'<'>(at, end); }
+  const char* text(const char* at, const char* end) const {
+    if (readings_.in_html()) at = skim(at, end);
+    return *at == '<' ? at : find<'<'>(at, end);
+  }
   void run(std::string_view /*bytes*/) const {}
 
   bool tag(const Tag& tag, std::string_view bytes) {

@@ -166,7 +166,7 @@ HWY_INLINE const char* end_of_run(const Tokenizer& tokenizer, const char* at, co
 /// Returns `end`, or the place where the visitor no longer `may_skip`. A visitor has:
 ///
 ///     bool may_skip()                   whether it can do without seeing every byte
-///     const char* text(at, end)         takes text between tokens, up to `<` at most
+///     const char* text(at, end)         takes any text between tokens, and tags that it ignores
 ///     bool tag(const Tag&, its_bytes)   takes a whole tag, or declines it
 ///     void run(bytes)                   takes a run in any other state
 ///     void feed(byte)                   feeds `tokenizer`
@@ -175,7 +175,7 @@ HWY_INLINE const char* walk(const Tokenizer& tokenizer, const char* at, const ch
                             Visitor& visitor) {
   while (at < end && visitor.may_skip()) {
     if (tokenizer.state() == Tokenizer::State::data) {
-      if (*at != '<') at = visitor.text(at, end);
+      at = visitor.text(at, end);
       if (at == end) break;
       Tag tag;
       const char* const close = *at == '<' ? read_usual_tag(at, end, tag) : nullptr;

@@ -76,5 +76,50 @@ TEST(Soup, EveryKernelAndCutGivesTheSame) {
   }
 }
 
+// A kernel passes over most tags unread, so each that matters is tried at every place in a block.
+TEST(Soup, WhatMattersIsFoundAmongUsualTags) {
+  const auto usual = [](std::size_t size) {
+    return "<p a=\"" + std::string(size, 'x') + "\" b>\"1 > 0\"<b c=\"<xmp>\"></b>";
+  };
+  for (const std::string oddity : {"<script>",
+                                   "<STYLE>",
+                                   "<xmp a=\"\">",
+                                   "<iframe>",
+                                   "<noembed>",
+                                   "<noframes>",
+                                   "<noscript>",
+                                   "<plaintext>",
+                                   "<textarea>",
+                                   "<title>",
+                                   "<svg><style>",
+                                   "<math><style>",
+                                   "<select><style>",
+                                   "<select></select><style>",
+                                   "<select><input><style>",
+                                   "<template><col><style>",
+                                   "<frameset><style>",
+                                   "<meta charset=\"sjis\">",
+                                   "<!--",
+                                   "<?",
+                                   "</ ",
+                                   "<b=\"><xmp>\">",
+                                   "</b=\"><xmp>\">",
+                                   "<b =\"><xmp>\">",
+                                   "<b c=\"\"=\"><xmp>\">",
+                                   "<b c/=\"><xmp>\">",
+                                   "<b c=d=\"><xmp>\">",
+                                   "<b c='><xmp>'>",
+                                   "<b c= \"><xmp>\">",
+                                   "=\"<xmp>\"",
+                                   "<b c=\"d=\"><xmp>\"",
+                                   "<b <xmp>",
+                                   "< c=\"<xmp>\">"}) {
+    for (std::size_t size = 0; size < 64; ++size) {
+      const std::string page = usual(size) + oddity + usual(0) + "<i>&eacute;<i d=\"&copy=\">";
+      ASSERT_NO_THROW(check_markup(page));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace escpipe::testing
