@@ -41,7 +41,7 @@ std::size_t find_byte(const ByteFinder::Tables& tables, std::string_view text, c
   // Most sets are ASCII and most long searches go far, so first skip with half the look-ups.
   constexpr std::size_t stride = 64;
   std::size_t at = 0;
-  if (tables.high.entries == AsciiTable().entries) {
+  if (tables.is_ascii) {
     const Bytes low = load_table(tables.low.entries.data());
     const auto is_member = [&](Bytes bytes) HWY_ATTR { return hn::Not(is_outside(bytes, low)); };
     for (; at + stride + lanes <= text.size(); at += stride) {
@@ -83,7 +83,7 @@ ByteFinder::ByteFinder(const ByteSet& set)
   for (std::uint8_t byte = 0; byte < 0x80; ++byte) {
     if (set.contains(byte | 0x80)) high.insert(byte);
   }
-  tables_ = {AsciiTable(set), AsciiTable(high)};
+  tables_ = {AsciiTable(set), AsciiTable(high), high.empty()};
 }
 
 std::size_t ByteFinder::find(std::string_view text) const {

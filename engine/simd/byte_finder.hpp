@@ -31,6 +31,7 @@ class ByteFinder {
   struct Tables {
     AsciiTable low;
     AsciiTable high;
+    bool is_ascii = false;
   };
 
  private:

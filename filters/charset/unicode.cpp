@@ -49,17 +49,19 @@ Character read_utf16(Decoder::Context& /*context*/, std::string_view bytes, bool
 template <std::endian Order>
 constexpr int ascii_shift = Order == std::endian::little ? 0 : 8;
 
-/// Four units at once.
+/// Four units at a time.
 template <std::endian Order>
 Progress take_utf16_ascii(Decoder::Context& /*context*/, std::string_view bytes, char* out) {
-  if (bytes.size() < 8) return {};
-  std::uint64_t word = load_word(bytes.data());
-  if ((word & ~(std::uint64_t{0x007F007F007F007F} << ascii_shift<Order>)) != 0) return {};
-  word >>= ascii_shift<Order>;
-  word = (word | word >> 8) & 0x0000FFFF0000FFFF;
-  word |= word >> 16;
-  std::memcpy(out, &word, 4);
-  return {8, 4};
+  std::size_t size = 0;
+  for (; size + 8 <= bytes.size(); size += 8) {
+    std::uint64_t word = load_word(&bytes[size]);
+    if ((word & ~(std::uint64_t{0x007F007F007F007F} << ascii_shift<Order>)) != 0) break;
+    word >>= ascii_shift<Order>;
+    word = (word | word >> 8) & 0x0000FFFF0000FFFF;
+    word |= word >> 16;
+    std::memcpy(out + size / 2, &word, 4);
+  }
+  return {size, size / 2};
 }
 
 template <std::endian Order>

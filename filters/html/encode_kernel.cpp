@@ -25,6 +25,8 @@ constexpr std::size_t span_of_copy = 64;
 /// Then one copy spans any gap, and a loop over the list needs no branch on the data.
 class TriggerList {
  public:
+  static constexpr std::size_t block_size = 2048;
+
   template <class Test>
   HWY_INLINE TriggerList(const char* block, const char* input_end, const Test& is_trigger) {
     const std::size_t size = std::min<std::size_t>(input_end - block, block_size);
@@ -46,8 +48,6 @@ class TriggerList {
   std::size_t trigger_count() const { return trigger_count_; }
 
  private:
-  static constexpr std::size_t block_size = 2048;
-
   std::array<std::uint16_t, block_size + 8> positions_;
   std::uint16_t* end_ = positions_.data();
   std::size_t trigger_count_ = 0;
@@ -101,12 +101,13 @@ HWY_INLINE bool encode_one(const Escaper& escaper, const char*& from, char*& to,
   });
 }
 
-/// For rules that also escape some of Latin-1, and perhaps the characters above U+FFFF.
-Progress encode_few_scripts(const Escaper& escaper, std::string_view in, char* const out) {
+/// Where few characters are escaped. `may_be_escaped` tests their first bytes.
+template <class Test>
+HWY_INLINE Progress encode_sparse(const Escaper& escaper, std::string_view in, char* const out,
+                                  const Test& may_be_escaped) {
   const Bytes markup = load_table(escaper.ascii_triggers().entries.data());
   const auto is_trigger = [&](Bytes bytes) HWY_ATTR {
-    const ByteMask leads = hn::Or(is_between(bytes, 0xC2, 0xC3), is_between(bytes, 0xF0, 0xF4));
-    return hn::Or(hn::Not(is_outside(bytes, markup)), leads);
+    return hn::Or(hn::Not(is_outside(bytes, markup)), may_be_escaped(bytes));
   };
 
   const char* from = in.data();
@@ -127,8 +128,8 @@ Progress encode_few_scripts(const Escaper& escaper, std::string_view in, char* c
   return Progress::between(in.data(), from, out, to, escapes);
 }
 
-/// For rules that escape every script, where the triggers are too dense to be worth listing.
-Progress encode_all_scripts(const Escaper& escaper, std::string_view in, char* out) {
+/// Where the triggers are too many to be worth listing.
+Progress encode_dense(const Escaper& escaper, std::string_view in, char* out) {
   const Bytes markup = load_table(escaper.ascii_triggers().entries.data());
   const auto is_markup = [&](Bytes bytes) HWY_ATTR { return hn::Not(is_outside(bytes, markup)); };
   const auto find = [&](const char* span) ESCPIPE_INLINED {
@@ -139,6 +140,32 @@ Progress encode_all_scripts(const Escaper& escaper, std::string_view in, char* o
                            ESCPIPE_INLINED { return encode_one(escaper, from, to, escapes); };
   const Progress progress = rewrite_characters(in, out, find, rewrite);
   return {progress.consumed, progress.produced, escapes};
+}
+
+/// For rules that also escape some of Latin-1, and perhaps the characters above U+FFFF.
+Progress encode_few_scripts(const Escaper& escaper, std::string_view in, char* out) {
+  return encode_sparse(escaper, in, out, [](Bytes bytes) HWY_ATTR {
+    return hn::Or(is_between(bytes, 0xC2, 0xC3), is_between(bytes, 0xF0, 0xF4));
+  });
+}
+
+/// For rules that escape every script.
+Progress encode_all_scripts(const Escaper& escaper, std::string_view in, char* out) {
+  const auto any_script = [](Bytes bytes) HWY_ATTR { return is_non_ascii(bytes); };
+  Progress total;
+  while (total.consumed < in.size()) {
+    const std::string_view block = in.substr(total.consumed, TriggerList::block_size);
+    std::size_t non_ascii = 0;
+    for (std::size_t at = 0; at < block.size(); at += span_size) {
+      non_ascii += std::popcount(non_ascii_bits(&block[at]));
+    }
+    const Progress more = non_ascii > block.size() / 16
+                              ? encode_dense(escaper, block, out + total.produced)
+                              : encode_sparse(escaper, block, out + total.produced, any_script);
+    total += more;
+    if (more.consumed < block.size()) break;
+  }
+  return total;
 }
 
 }  // namespace escpipe::html::HWY_NAMESPACE

@@ -5,7 +5,11 @@
 #include <functional>
 #include <map>
 #include <new>
+#include <optional>
 #include <string>
+#include <utility>
+
+#include <escpipe/codec.hpp>
 
 #include "engine/core/ascii.hpp"
 #include "engine/simd/byte_finder.hpp"
@@ -18,6 +22,10 @@ namespace {
 using charset::Charset;
 
 constexpr std::size_t longest_line = 1 << 20;
+constexpr std::size_t longest_run_of_lines = 8192;
+
+/// Null if no charset fits, and nothing if the value reads the same in all of them.
+using Choice = std::optional<const Charset*>;
 
 /// UTF-16 counts for nothing: a page in it sends its forms as UTF-8.
 const Charset* charset_hinted_by(std::string_view label) {
@@ -75,6 +83,7 @@ class AutoDecoder final : public Filter {
   void reset() noexcept override {
     value_.clear();
     decoder_ = nullptr;
+    next_choice_.reset();
     offset_ = escapes_ = 0;
     error_ = {};
   }
@@ -131,14 +140,34 @@ class AutoDecoder final : public Filter {
       error_ = {ErrorKind::limit_exceeded, offset_, "charset=auto needs lines of at most 1 MiB"};
       return 0;
     }
-    if (ends_line) in = in.substr(0, line_feed + 1);
-    value_ += in;
-    if (ends_line || (last && !value_.empty())) {
-      decoder_ = &decoder_for(choose());
-      decoder_->reset();
-      unread_ = value_;
+    std::size_t size = ends_line ? line_feed + 1 : in.size();
+    value_ += in.substr(0, size);
+    if (!ends_line && (!last || value_.empty())) return size;
+
+    const Choice choice = next_choice_ ? std::exchange(next_choice_, {}) : choose(value_);
+    const Charset* const charset = choice.value_or(&charset::utf8());
+    if (charset && charset->is_ascii_compatible()) size += gather_alike(in.substr(size), charset);
+    decoder_ = &decoder_for(charset);
+    decoder_->reset();
+    unread_ = value_;
+    return size;
+  }
+
+  /// Also takes the next lines while `charset` suits them, since kernels are slow on short input.
+  std::size_t gather_alike(std::string_view in, const Charset* charset) {
+    in = in.substr(0, longest_run_of_lines);
+    std::size_t size = 0;
+    while (const std::size_t length = in.substr(size).find('\n') + 1) {
+      const std::string_view line = in.substr(size, length);
+      if (length > 1 && triggers_.find(line) == length) break;
+      if (const Choice choice = choose(line); choice && *choice != charset) {
+        next_choice_ = choice;
+        break;
+      }
+      size += length;
     }
-    return in.size();
+    value_ += in.substr(0, size);
+    return size;
   }
 
   void end_value() {
@@ -150,21 +179,22 @@ class AutoDecoder final : public Filter {
     decoder_ = nullptr;
   }
 
-  const Charset* choose() {
-    const std::string_view bytes = bytes_in_question();
-    if (beyond_ascii_.find(bytes) == bytes.size()) return &charset::utf8();
-    return guesser_.guess(bytes, hint_in(value_));
+  Choice choose(std::string_view value) {
+    const std::string_view bytes = bytes_in_question(value);
+    if (beyond_ascii_.find(bytes) == bytes.size()) return std::nullopt;
+    return guesser_.guess(bytes, hint_in(value));
   }
 
   /// The value as bytes, less the literal text that no charset will be applied to.
-  std::string_view bytes_in_question() {
-    std::string_view source = value_;
+  std::string_view bytes_in_question(std::string_view source) {
     if (rules_.literals_are_utf8) {
-      escapes_only_ = value_;
+      escapes_only_ = source;
       std::ranges::replace_if(escapes_only_, std::not_fn(ascii::is_ascii), ' ');
       source = escapes_only_;
     }
-    bytes_.resize(source.size());
+    // The kernel works best with room to spare.
+    if (bytes_.size() < source.size() + 2 * kernel_overrun)
+      bytes_.resize(source.size() + 2 * kernel_overrun);
     to_bytes_->reset();
     return {bytes_.data(), to_bytes_->step(source, bytes_, true).produced};
   }
@@ -184,6 +214,8 @@ class AutoDecoder final : public Filter {
   /// Set from when `value_` is whole until it is written.
   Filter* decoder_ = nullptr;
   std::string_view unread_;
+  /// For the line after `value_`, if that has been looked at.
+  Choice next_choice_;
   /// Of `value_`.
   std::uint64_t offset_ = 0;
   std::uint64_t escapes_ = 0;

@@ -107,6 +107,27 @@ TEST(UrlDecode, AutoChoosesForEachLine) {
             "日本\n日本\n日本\ncaf%E9 au");
 }
 
+TEST(UrlDecode, AutoReadsALineAsIfItStoodAlone) {
+  const std::array<std::string, 9> lines{"%E6%97%A5%E6%9C%AC\n",
+                                         "%93%FA%96%7B\n",
+                                         "%C6%FC%CB%DC\n",
+                                         "caf%E9%20au\n",
+                                         "a%20%u3042%5C\n",
+                                         "plain\n",
+                                         "\n",
+                                         "ie=iso-2022-jp&q=%1B$B%46%7C\n",
+                                         "ie=latin1&q=%E9\n"};
+  Pipeline filter = make_pipeline("url-decode:charset=auto,unicode");
+  for (const std::string& first : lines) {
+    for (const std::string& second : lines) {
+      for (const std::string& third : lines) {
+        const std::string alone = filter.apply(first) + filter.apply(second) + filter.apply(third);
+        ASSERT_EQ(filter.apply(std::string(first).append(second).append(third)), alone);
+      }
+    }
+  }
+}
+
 TEST(UrlDecode, AutoObeysAHintThatFits) {
   EXPECT_EQ(filtered("url-decode:charset=auto", "?q=%B1%B2&IE=Shift_JIS"), "?q=ｱｲ&IE=Shift_JIS");
   EXPECT_EQ(filtered("url-decode:charset=auto", "?ei=UTF-8&q=%93%FA%96%7B"), "?ei=UTF-8&q=日本");
