@@ -46,6 +46,11 @@ class Arrow(unittest.TestCase):
         column = pa.Array.from_buffers(pa.string(), 2, [pa.py_buffer(b"\x02"), offsets, data])
         self.assertEqual(escpipe.arrow("url-decode:strict", column).to_pylist(), [None, "A"])
 
+    def test_a_trigger_is_found_after_a_null_that_has_bytes(self):
+        _, offsets, data = pa.array(["a", "long enough", "%41"]).buffers()
+        column = pa.Array.from_buffers(pa.string(), 3, [pa.py_buffer(b"\x05"), offsets, data])
+        self.assertEqual(escpipe.arrow("url-decode", column).to_pylist(), ["a", None, "A"])
+
     def test_chunks(self):
         result = escpipe.Pipeline("url-decode").arrow(pa.chunked_array([["%41"], [], [None, "b"]]))
         self.assertEqual(result, pa.chunked_array([["A", None, "b"]]))

@@ -51,7 +51,7 @@ def main() -> None:
 
     named, percent = ((options.corpus / name).read_bytes() for name in ("named", "percent-ja"))
     text = named.decode()
-    compare_values("named", [text], "html-decode", html.unescape, apply=20)
+    compare_values("named", [text], "html-decode", html.unescape, apply=3)
     compare(
         "named, apply on bytes / unescape",
         len(named),

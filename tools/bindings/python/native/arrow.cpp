@@ -56,7 +56,16 @@ struct Offsets {
             static_cast<std::size_t>(offsets[1] - offsets[0])};
   }
 
-  static void start(Storage& out) { append(out.rows, Offset{0}); }
+  static std::string_view with_later_rows(const ArrowArray& array, std::int64_t row) {
+    const std::string_view last = read(array, array.length - 1);
+    return {read(array, row).data(), last.data() + last.size()};
+  }
+
+  static void start(Storage& out, const ArrowArray& like) {
+    out.data.room(with_later_rows(like, 0).size());
+    out.rows.room((like.length + 1) * sizeof(Offset));
+    append(out.rows, Offset{0});
+  }
 
   static void write(Storage& out, std::string_view value) {
     out.data.append(value);
@@ -85,7 +94,14 @@ struct Views {
     return {static_cast<const char*>(array.buffers[2 + view.buffer]) + view.offset, view.size};
   }
 
-  static void start(Storage& /*out*/) {}
+  /// They may lie anywhere.
+  static std::string_view with_later_rows(const ArrowArray& array, std::int64_t row) {
+    return read(array, row);
+  }
+
+  static void start(Storage& out, const ArrowArray& like) {
+    out.rows.room(like.length * sizeof(View));
+  }
 
   static void write(Storage& out, std::string_view value) {
     View view{.size = static_cast<std::uint32_t>(value.size())};
@@ -125,17 +141,26 @@ std::unique_ptr<Storage> filter_rows(ValueFilter& filter, const ArrowArray& arra
   const auto value_at = [&](std::int64_t index) {
     return is_present(array, index) ? Layout::read(array, index) : std::string_view();
   };
+  // One search through many short rows costs far less than one for each.
+  constexpr std::size_t search_ahead = 1024;
+  std::size_t before_trigger = 0;
   LongWork work;
   std::unique_ptr<Storage> out;
   for (row = 0; row < array.length; ++row) {
     const std::string_view value = value_at(row);
     work.advance(value.size() + 1);
     filter.scratch.clear();
-    const bool changes = filter.triggers().find(value) < value.size() &&
-                         filter.append_if_changed(value, filter.scratch, work);
+    if (before_trigger < value.size()) {
+      before_trigger = filter.triggers().find(
+          Layout::with_later_rows(array, row).substr(0, value.size() + search_ahead));
+    }
+    const bool changes =
+        before_trigger < value.size() && filter.append_if_changed(value, filter.scratch, work);
+    // A null row may take up bytes.
+    before_trigger = value.empty() ? 0 : before_trigger - std::min(before_trigger, value.size());
     if (changes && !out) {
       out = std::make_unique<Storage>();
-      Layout::start(*out);
+      Layout::start(*out, array);
       for (std::int64_t before = 0; before < row; ++before) Layout::write(*out, value_at(before));
     }
     if (!out) continue;

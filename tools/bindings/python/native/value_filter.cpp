@@ -36,6 +36,7 @@ bool ValueFilter::append_if_changed(std::string_view value, io::Buffer& out, Lon
   const std::size_t start = out.size();
   longest_value_ = std::max(longest_value_, value.size());
   pipeline_.reset();
+  out.room(value.size());  // Growing step by step would cost fresh pages each time.
   Step step;
   for (std::string_view rest = value; step.status != Status::done;) {
     const std::string_view slice = rest.substr(0, slice_size);

@@ -31,7 +31,8 @@ class TriggerSearch {
       trigger = first_in({at, at + window});
     }
     Range lines{std::max(from, find('\n', {from, *trigger}, backward) + 1), line_end(*trigger)};
-    while (lines.end < size_ && first_in({lines.end, lines.end + gap})) {
+    const Py_ssize_t limit = std::min(size_, lines.begin + long_piece);
+    while (lines.end < limit && first_in({lines.end, lines.end + gap})) {
       lines.end = line_end(lines.end + gap);
     }
     return lines;
@@ -42,6 +43,8 @@ class TriggerSearch {
   static constexpr Py_ssize_t window = 8192;
   /// Converting this many characters costs about as much as starting another piece.
   static constexpr Py_ssize_t gap = 256;
+  /// Bounds the copies that converting a piece takes.
+  static constexpr Py_ssize_t long_piece = 1 << 20;
 
   enum Direction { forward = 1, backward = -1 };
 
