@@ -21,10 +21,11 @@ class Wheel(Consumer):
 
     def assert_gives_the_whole_product(self, source):
         pip = sys.executable, "-m", "pip"
-        options = "--no-build-isolation", "--no-index", f"-Cbuild-dir={self.work}/build"
-        run(*pip, "wheel", *options, "--wheel-dir", self.work, source)
+        options = "--no-build-isolation", "--no-index", "-Cbuild-dir=build"
+        # Laid out as the checkout's own build, so that ccache, if it is in use, has the objects.
+        places = {"TMPDIR": self.work, "CCACHE_BASEDIR": self.work}
+        run(*pip, "wheel", *options, "--wheel-dir", self.work, source, **places)
         (wheel,) = self.work.glob("escpipe-*-cp310-abi3-linux_*.whl")
-        shutil.rmtree(self.work / "build")
 
         home = self.work / "venv"
         python = home / "bin/python"
