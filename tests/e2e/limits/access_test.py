@@ -42,7 +42,7 @@ class AclTest(CommandTest):
 @unittest.skipUnless(os.geteuid() == 0, "only root can act as other users")
 class OwnerTest(CommandTest):
     def replaced(self, mode, **user):
-        """The owner, group and mode of a file of OWNER and TEAM, after that user has replaced it."""
+        """The owner, group and mode of a file of OWNER and TEAM, once that user has replaced it."""
         self.folder.chmod(0o777)
         command = shutil.copy(ESCPIPE, self.folder)
         path = self.write("data", "%41")

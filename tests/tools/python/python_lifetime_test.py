@@ -1,6 +1,7 @@
 """The native module leaks nothing, and survives interruption."""
 
 import contextlib
+import gc
 import os
 import signal
 import subprocess
@@ -27,14 +28,20 @@ def resident():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
 
 
+def live_blocks():
+    sys._clear_type_cache()  # It keeps up to 4,096 names of attributes alive.
+    gc.collect()
+    return sys.getallocatedblocks()
+
+
 class Lifetime(unittest.TestCase):
     def assert_keeps_nothing(self, work, times):
         work()
-        memory, blocks = resident(), sys.getallocatedblocks()
+        memory, blocks = resident(), live_blocks()
         for _ in range(times):
             work()
         self.assertLess(resident() - memory, 4 * MIB)
-        self.assertLess(sys.getallocatedblocks() - blocks, 500)
+        self.assertLess(live_blocks() - blocks, 100)
 
     def test_a_million_calls(self):
         values = "plain é", "é%41", b"plain", b"%41", "é\n" * 600 + "%41"

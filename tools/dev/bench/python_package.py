@@ -43,7 +43,7 @@ def main() -> None:
 
     paths = sorted(path for path in (options.corpus / "pages").rglob("*") if path.is_file())
     pages = [path.read_bytes().decode() for path in paths]
-    texts, escaped = escpipe.batch("html-text", pages), list(map(html.escape, pages))
+    texts, escaped = escpipe.batch("html-text", pages), [html.escape(page) for page in pages]
     urls = (options.corpus / "urls").read_text().splitlines()
     compare_values("the text of pages", texts, "html-decode", html.unescape, batch=0.7, arrow=2)
     compare_values("urls", urls, "url-decode", unquote, apply=1.5, batch=3, arrow=10)
