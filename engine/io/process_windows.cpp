@@ -103,6 +103,11 @@ unsigned usable_cores() {
   return allowed != 0 ? std::popcount(allowed) : std::max(std::thread::hardware_concurrency(), 1U);
 }
 
+void print_error(std::string_view text) try {
+  File(StandardStream::error).write(text);
+} catch (const IoError&) {  // NOLINT(bugprone-empty-catch)
+}
+
 // Those that `main` gets are in the legacy code page.
 std::vector<std::string> program_arguments(int /*count*/, char** /*arguments*/) {
   int count = 0;

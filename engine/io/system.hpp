@@ -120,6 +120,9 @@ std::size_t openable_files(std::size_t wanted);
 
 // The rest changes the whole process, so it is for a program's `main` and never for a library.
 
+/// Writes to standard error. If that fails, there is nowhere to tell.
+void print_error(std::string_view text);
+
 /// Those after the program's name, from what `main` is given.
 std::vector<std::string> program_arguments(int count, char** arguments);
 

@@ -15,6 +15,7 @@
 #include <cerrno>
 #include <climits>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <system_error>
 #include <thread>
@@ -291,6 +292,8 @@ std::size_t openable_files(std::size_t wanted) {
   }
   return unused;
 }
+
+void print_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
 std::vector<std::string> program_arguments(int count, char** arguments) {
   return {arguments + 1, arguments + count};

@@ -2,37 +2,27 @@
 
 #include <utility>
 
-#include <escpipe/io.hpp>
-
 #include "engine/core/wording.hpp"
 #include "engine/io/system.hpp"
 
 namespace escpipe::cli {
-namespace {
-
-void write(std::string_view text) try {
-  io::File(io::StandardStream::error).write(text);
-} catch (const IoError&) {  // NOLINT(bugprone-empty-catch): there is nowhere to tell.
-}
-
-}  // namespace
 
 void Console::say(std::string_view message) { print("escpipe: " + printable(message) + "\n"); }
 
 void Console::print(const std::string& lines) {
   const std::lock_guard lock(mutex_);
-  write(erasure() + lines);
+  io::print_error(erasure() + lines);
 }
 
 void Console::show_status(const std::string& text) {
   const std::lock_guard lock(mutex_);
-  write(erasure() + text);
+  io::print_error(erasure() + text);
   status_width_ = text.size();
 }
 
 void Console::keep_status() {
   const std::lock_guard lock(mutex_);
-  if (std::exchange(status_width_, 0) > 0) write("\n");
+  if (std::exchange(status_width_, 0) > 0) io::print_error("\n");
 }
 
 // Spaces, because they work on any terminal.

@@ -51,8 +51,7 @@ ssize_t pread(int file, void* data, size_t size, off_t offset) {
 }
 
 ssize_t write(int file, const void* data, size_t size) {
-  if (wanted("full-disk") && file != STDERR_FILENO && bytes_written > bytes_before_fault)
-    return fail(ENOSPC);
+  if (wanted("full-disk") && bytes_written > bytes_before_fault) return fail(ENOSPC);
   return transfer(SYS_write, file, data, size, 0, &bytes_written);
 }
 
