@@ -9,8 +9,31 @@ from consumer import BUILD, ROOT, Consumer, run
 
 RELEASE = "6d8c00e"
 
-# Tests of the release that expect a result which has since been corrected.
-CORRECTED = {}
+# Tests of the release that expect a result which has since been corrected, by what holds today.
+CORRECTED = {
+    "nginx inflates gzip": ["compressed_body_passes_with_a_warning", "gunzip_comes_too_late"],
+    "a log's fields may have names": ["a_bad_field_is_wrong_usage_before_any_file_is_opened"],
+    "markup leaves text/plain alone": [
+        "no_declaration_gains_one",
+        "plain_text_has_no_meta_elements",
+        "text_in_responses_resources_and_conversions_is_filtered",
+    ],
+    "a false label or a few bad bytes leave a page readable": [
+        "unknown_charsets_and_invalid_text",
+        "an_unreadable_body_is_copied_and_counted",
+        "counts",
+    ],
+    "the last Content-Type counts": [
+        "the_first_of_repeated_headers_counts_and_all_are_made_true",
+        "other_records_are_copied",
+    ],
+    "skip goes on after broken framing": ["broken_framing_fails_after_the_good_records"],
+    "json is a format, so js no longer completes to jsonl": ["bash", "fish", "zsh"],
+    "there are options that the release's docs lack": ["so_have_the_docs"],
+    "xz and bzip2 are read": ["other_formats_get_advice_or_are_taken_raw"],
+    "a directory stands for its files": ["bad_files_are_reported_and_the_others_finish"],
+    "batch passes None through": ["names_the_value_at_fault"],
+}
 
 # C++ is compatible as source only.
 ONLY_THE_C_ABI = """
@@ -23,8 +46,10 @@ ONLY_THE_C_ABI = """
 RUN_ALL_BUT = """
 import sys, unittest
 module, *left_out = sys.argv[1:]
-suites = unittest.defaultTestLoader.loadTestsFromName(module)
-tests = [test for suite in suites for test in suite if test.id() not in left_out]
+def each(suite):
+    return [t for s in suite for t in each(s)] if isinstance(suite, unittest.TestSuite) else [suite]
+tests = each(unittest.defaultTestLoader.loadTestsFromName(module))
+tests = [test for test in tests if test.id().rpartition(".test_")[2] not in left_out]
 sys.exit(not tests or not unittest.TextTestRunner().run(unittest.TestSuite(tests)).wasSuccessful())
 """
 
@@ -72,12 +97,16 @@ class Release(Consumer):
         headers = "--hd1", self.old_header, "--hd2", ROOT / "tools/bindings/c/include"
         options = (
             "--no-added-syms",
+            "--no-unreferenced-symbols",
             "--fail-no-debug-info",
             "--drop-private-types",
             "--suppr",
             rules,
         )
-        run("abidiff", *options, *headers, self.old_library, self.library_with_types(ROOT))
+        library = self.library_with_types(ROOT)
+        run("abidiff", *options, *headers, self.old_library, library)
+        with self.assertRaisesRegex(AssertionError, "escpipe_new_with"):
+            run("abidiff", *options, library, self.old_library)
 
     def test_a_c_program_needs_no_rebuild(self):
         program = self.folder / "stream"
@@ -102,10 +131,11 @@ class Release(Consumer):
         tests = self.old / "tests"
         paths = [*tests.glob("e2e/*/*_test.py"), tests / "tools/python/python_test.py"]
         self.assertGreater(len(paths), 10)
+        left_out = [name for names in CORRECTED.values() for name in names]
         for path in paths:
             search = f"{path.parent}:{tests}:{BUILD / 'python'}"
             with self.subTest(path.name):
-                command = sys.executable, "-Bc", RUN_ALL_BUT, path.stem, *CORRECTED
+                command = sys.executable, "-Bc", RUN_ALL_BUT, path.stem, *left_out
                 run(*command, ESCPIPE_BUILD=self.old_programs, PYTHONPATH=search)
 
 
