@@ -134,7 +134,8 @@ class ElementTable {
     const std::uint64_t key = name.key();
     const std::size_t index = slots_[slot_of(key)];
     // No name that matters is longer than two words, so its size and key are enough to know it.
-    const bool found = (entries_[index].key == key) & (entries_[index].size == name.size());
+    const auto& entry = entries_[index];
+    const bool found = (entry.key == key) & (entry.size == name.size());
     return entries_[found ? index : 0].element;
   }
 
