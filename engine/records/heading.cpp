@@ -1,6 +1,7 @@
 #include "engine/records/heading.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
