@@ -67,6 +67,8 @@ bool is_http(std::string_view scheme) { return scheme == "http" || scheme == "ht
 std::optional<std::string> spell_authority(std::string_view authority, std::string_view scheme) {
   std::string_view host = authority.substr(authority.rfind('@') + 1);
   std::string spelled(authority.substr(0, authority.size() - host.size()));
+  // Only the last '@' ends the credentials.
+  while (spelled.find('@') != spelled.rfind('@')) spelled.replace(spelled.find('@'), 1, "%40");
   const std::size_t colon = host.find(':', host.starts_with('[') ? host.find(']') : 0);
   const std::string_view digits = colon == npos ? "" : host.substr(colon + 1);
   host = host.substr(0, colon);
@@ -131,7 +133,8 @@ struct LinkResolver::State {
     const std::optional<std::string> reference = reference_for(link);
     if (!reference) return false;
     const auto parsed = urls::parse_uri_reference(*reference);
-    if (!parsed) return false;
+    // Boost takes the rest of an authority that it cannot read for the start of the path.
+    if (!parsed || (parsed->has_authority() && !parsed->is_path_absolute())) return false;
     // Without a base, the reference is absolute.
     return !urls::resolve(base ? urls::url_view(*base) : *parsed, *parsed, resolved).has_error();
   }

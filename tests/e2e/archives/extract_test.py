@@ -90,6 +90,10 @@ class Links(ExtractCase):
             "http://a b/": None,
             "http://a:65536/": None,
             "http://[x/": None,
+            "http://[::1]4/..": None,
+            "http://[::1]a]/b": None,
+            "http://a@b@c/..": "http://a%40b@c/",
+            "https://u@[:::1]:u@h/": "https://u%40[:::1]:u@h/",
         }.items():
             with self.subTest(href):
                 self.assertEqual(self.links(f'<a href="{href}">'), [url] if url else [])
