@@ -122,8 +122,8 @@ class Iso2022JpEncoder final : public Encoder {
   /// The low `size` bytes of `word`, after the shift to `set` if that is needed.
   ShortText in_set(Set set, std::uint64_t word, std::size_t size) {
     if (std::exchange(set_, set) == set) return ShortText::of_word(word, size);
-    const std::uint64_t kind = set == Set::jis0208 ? '$' : '(';
-    const std::uint64_t name = set == Set::roman ? 'J' : 'B';
+    const std::uint64_t kind = set == Set::jis0208 ? u'$' : u'(';
+    const std::uint64_t name = set == Set::roman ? u'J' : u'B';
     return ShortText::of_word(escape | kind << 8 | name << 16 | word << 24, 3 + size);
   }
 

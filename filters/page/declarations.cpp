@@ -47,7 +47,8 @@ void LabelFinder::end_value() { state_ = begun() ? State::found : State::none; }
 LabelFinder::State LabelFinder::in_keyword(std::uint8_t byte) {
   const char lower = ascii::to_lower(static_cast<char>(byte));
   if (lower != keyword_[matched_]) matched_ = 0;
-  if (lower != keyword_[matched_] || ++matched_ < keyword_.size()) return State::keyword;
+  if (lower == keyword_[matched_]) ++matched_;
+  if (matched_ < keyword_.size()) return State::keyword;
   matched_ = 0;
   return State::before_equals;
 }

@@ -34,7 +34,7 @@ class Name {
       key_ |= std::uint64_t{1} << 63;
       return;
     }
-    const auto lower = static_cast<std::uint64_t>(ascii::to_lower(static_cast<char>(byte)));
+    const std::uint64_t lower = static_cast<std::uint8_t>(ascii::to_lower(static_cast<char>(byte)));
     const std::uint64_t in_word = lower << (size_ % 8 * 8);
     words_[size_ / 8] |= in_word;
     key_ += in_word * weights[size_ / 8];

@@ -90,18 +90,16 @@ Command take_command(std::vector<std::string>& operands) {
   return usage->command;
 }
 
+/// `name` is in the table, perhaps once for each of several commands.
 const Option& option_for(Command command, const std::string& name) {
-  const Option* of_another = nullptr;
   for (const Option& option : option_table()) {
-    if (option.name != name) continue;
-    if (option.is_for(command)) return option;
-    of_another = &option;
+    if (option.name == name && option.is_for(command)) return option;
   }
   if (command != Command::filter) {
     throw UsageError(fmt::format("{} does not take --{}", usage_of(command).name, name));
   }
-  throw UsageError(
-      fmt::format("--{} is for 'escpipe {}'", name, usage_of(of_another->commands.front()).name));
+  const Command owner = std::ranges::find(option_table(), name, &Option::name)->commands.front();
+  throw UsageError(fmt::format("--{} is for 'escpipe {}'", name, usage_of(owner).name));
 }
 
 void store(const Option& option, std::string value, Invocation& invocation, Given& given) {

@@ -7,6 +7,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// NOLINTNEXTLINE(misc-redundant-expression): the two differ on Windows.
 bool is_separator(char c) { return c == '/' || c == fs::path::preferred_separator; }
 
 std::string real_name(const std::string& path) {

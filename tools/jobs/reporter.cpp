@@ -86,6 +86,7 @@ std::string to_json(const Report& report) {
     groups += fmt::format(R"("{}": {{{}}}, )", group, fmt::join(members, ", "));
   }
   std::vector<std::string> stages;
+  stages.reserve(report.stages.size());
   for (const auto& [name, bytes_in, bytes_out, escapes] : report.stages) {
     stages.push_back(
         fmt::format(R"({{"name": "{}", "bytes_in": {}, "bytes_out": {}, "escapes": {}}})",

@@ -103,7 +103,7 @@ TEST(DecompressedSource, NoFlippedBitGoesUnnoticed) {
 TEST(DecompressedSource, OnlyZerosMayFollowAMember) {
   for (const CompressionFormat& format : compression_formats()) {
     const std::string member = compress(format.compression, "text");
-    const std::string padded = member + std::string(600, '\0') + member + '\0';
+    const std::string padded = std::string(member).append(600, '\0').append(member) + '\0';
     if (format.compression != Compression::zstd) {
       EXPECT_EQ(unpacked(padded, 7), "texttext");
     }

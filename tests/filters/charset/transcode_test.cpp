@@ -141,7 +141,8 @@ TEST(Transcode, AnyByteEndsARunOfAscii) {
     const std::string plain = make_pipeline("transcode:to=" + label).apply(std::string(19, 'a'));
     std::string text;
     for (unsigned byte = 0; byte <= 0xFF; ++byte) {
-      text += plain + static_cast<char>(byte) + plain + '\0' + static_cast<char>(byte) + '\0';
+      const char odd = static_cast<char>(byte);
+      text.append(plain).append({odd}).append(plain).append({'\0', odd, '\0'});
     }
     const std::string read = by_every_kernel("transcode:from=" + label, text);
     EXPECT_GT(by_every_kernel("transcode:to=" + label, read).size(), text.size() / 2) << label;

@@ -28,7 +28,7 @@ std::string so_far(std::string_view start, const Constraints& constraints = {}) 
 }
 
 /// `pattern` has `@` for a label that declares the page's charset.
-void expect_declares(std::string pattern) {
+void expect_declares(const std::string& pattern) {
   const std::size_t at = pattern.find('@');
   EXPECT_EQ(converted(std::string(pattern).replace(at, 1, "KOI8-R") + "\xF1"),
             std::string(pattern).replace(at, 1, "utf-8") + "Я");
