@@ -9,7 +9,7 @@ using charset::Character;
 void Converter::start(const charset::Charset& charset) {
   stream_ = charset::CharacterStream(charset);
   from_utf8_ = charset.is_utf8();
-  offset_ = invalid_characters_ = 0;
+  offset_ = invalid_characters_ = kernel_resumes_ = 0;
 }
 
 std::string_view Converter::convert(std::string_view& bytes) {
@@ -24,7 +24,7 @@ std::string_view Converter::convert(std::string_view& bytes) {
   std::string_view rest =
       take_slice(bytes, max_slice / charset::Decoder::growth - Character::max_length);
   while (!rest.empty() && !stopped()) {
-    if (stream_.held() == 0) {
+    if (stream_.held() == 0 && offset_ >= kernel_resumes_) {
       const Progress progress = stream_.decoder().convert(rest, output_.end());
       output_.set_end(output_.end() + progress.produced);
       offset_ += progress.consumed;
@@ -43,7 +43,10 @@ std::string_view Converter::finish() {
 }
 
 void Converter::write(const Character& character) {
-  if (character.kind == Character::invalid) ++invalid_characters_;
+  if (character.kind == Character::invalid) {
+    ++invalid_characters_;
+    kernel_resumes_ = offset_ + stretch_after_error;
+  }
   if (stopped()) return;
   offset_ += character.length;
   if (character.kind != Character::shift)

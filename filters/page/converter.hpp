@@ -29,6 +29,9 @@ class Converter {
   std::uint64_t offset() const { return offset_; }
 
  private:
+  /// Errors come in crowds, where a kernel costs more to start than it saves.
+  static constexpr std::uint64_t stretch_after_error = 16;
+
   bool stopped() const { return strict_ && invalid_characters_ > 0; }
   void write(const charset::Character& character);
 
@@ -36,6 +39,7 @@ class Converter {
   bool from_utf8_ = true;
   std::uint64_t offset_ = 0;
   std::uint64_t invalid_characters_ = 0;
+  std::uint64_t kernel_resumes_ = 0;
   charset::CharacterStream stream_{charset::utf8()};
   simd::Utf8Validator validator_;
   OutputBuffer output_{max_slice};

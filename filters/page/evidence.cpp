@@ -18,7 +18,14 @@ std::uint64_t count_iso_2022_jp_escapes(std::string_view bytes) {
 
 bool Evidence::fits(std::string_view bytes, const charset::Charset& charset) {
   converter_.start(charset);
-  for (std::string_view rest = bytes; !rest.empty();) converter_.convert(rest);
+  // Errors are slow to read, so stop once the bytes could not hold nine valid characters for each.
+  const std::size_t most_invalid = bytes.size() / (1 + 9 * (charset.is_utf8() ? 2 : 1));
+  constexpr std::size_t stride = 256;
+  std::string_view rest = bytes;
+  for (std::size_t size = stride; !rest.empty(); size += stride) {
+    for (std::string_view part = take_slice(rest, size); !part.empty();) converter_.convert(part);
+    if (converter_.invalid_characters() > most_invalid) return false;
+  }
   const std::uint64_t escapes = charset.is_utf8() ? count_iso_2022_jp_escapes(bytes) : 0;
   const std::uint64_t invalid = converter_.invalid_characters() + escapes;
   return has_characters(bytes, charset, 10 * invalid - escapes);
