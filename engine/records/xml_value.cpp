@@ -9,6 +9,7 @@
 
 #include "engine/records/escaper.hpp"
 #include "engine/records/framing.hpp"
+#include "engine/records/xml_kernel.hpp"
 #include "engine/simd/byte_finder.hpp"
 
 namespace escpipe::records {
@@ -73,6 +74,7 @@ std::string_view unescape(std::string_view& written, bool is_attribute, io::Buff
   char* const start = scratch.room(written.size()).data();
   char* out = start;
   for (;;) {
+    out = unescape_usual_xml(written, is_attribute, out);
     const std::size_t plain = notable.copy_until(written, out);
     out += plain;
     written.remove_prefix(plain);

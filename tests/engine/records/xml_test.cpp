@@ -48,6 +48,19 @@ TEST(Xml, UnescapesBeforeAndEscapesAfter) {
             "<a b=\"&quot;'&#x9;&#xA;&#xD;  \" c='\"&apos;'/>");
 }
 
+TEST(Xml, UnescapesLongValuesAtEveryOffset) {
+  const std::string written = "&lt;&gt;&amp;&quot;&apos;&#xA;&#xD;&#65;\r\n&l;\t&lt;";
+  const std::string head = "%3C%3E%26%22'%0A%0DA";
+  for (std::size_t offset = 0; offset < 70; ++offset) {
+    const std::string plain(offset, 'x');
+    const std::string value = repeated(plain + written, 8);
+    const std::string document = "<a b=\"" + value + "\">" + value + "</a>";
+    EXPECT_EQ(filtered(document, xml(), "url-encode"),
+              "<a b=\"" + repeated(plain + head + "%20&l;%20%3C", 8) + "\">" +
+                  repeated(plain + head + "%0A&l;%09%3C", 8) + "</a>");
+  }
+}
+
 TEST(Xml, CopiesWhatItDoesNotDefineAndFiltersAroundIt) {
   EXPECT_EQ(
       filtered("<a>a b&nbsp;c d&#1;&#xD800;&#X41;&#99999999999;&#; & &x</a>", xml(), "url-encode"),
