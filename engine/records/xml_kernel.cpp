@@ -19,9 +19,8 @@
 namespace escpipe::records {
 namespace {
 
-/// The default matches nothing.
 struct UsualReference {
-  std::uint64_t word = 1;
+  std::uint64_t word = 0;
   std::uint64_t mask = 0;
   std::uint8_t size = 0;
   char character = 0;
@@ -34,9 +33,10 @@ constexpr auto usual_references = [] {
   constexpr std::pair<std::string_view, char> spellings[] = {
       {"&lt;", '<'},    {"&gt;", '>'},   {"&amp;", '&'}, {"&quot;", '"'},
       {"&apos;", '\''}, {"&#xA;", '\n'}, {"&#xD;", '\r'}};
-  std::array<UsualReference, 16> table;
+  std::array<UsualReference, 16> table{};
+  table.fill({.word = 1});  // matches nothing
   for (const auto& [text, character] : spellings) {
-    UsualReference& entry = table[slot_of(text.data())] = {.word = 0, .character = character};
+    UsualReference& entry = table[slot_of(text.data())] = {.character = character};
     for (const char byte : text) {
       entry.word |= std::uint64_t(byte) << 8 * entry.size;
       entry.mask |= std::uint64_t(0xFF) << 8 * entry.size++;

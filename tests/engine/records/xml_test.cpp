@@ -61,6 +61,14 @@ TEST(Xml, UnescapesLongValuesAtEveryOffset) {
   }
 }
 
+TEST(Xml, UnescapesAnyNumberInALongValue) {
+  const std::string plain(200, 'x');
+  for (char letter = '?'; letter <= '~'; ++letter) {
+    EXPECT_EQ(filtered("<a>%41&#" + std::to_string(letter) + ";" + plain + "</a>", xml()),
+              "<a>A" + (letter + plain) + "</a>");
+  }
+}
+
 TEST(Xml, CopiesWhatItDoesNotDefineAndFiltersAroundIt) {
   EXPECT_EQ(
       filtered("<a>a b&nbsp;c d&#1;&#xD800;&#X41;&#99999999999;&#; & &x</a>", xml(), "url-encode"),
