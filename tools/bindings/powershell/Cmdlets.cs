@@ -57,12 +57,21 @@ namespace Escpipe
 
         protected override void ProcessRecord()
         {
-            IEnumerable values = LanguagePrimitives.GetEnumerable(InputObject) ?? new[] { InputObject };
-            foreach (object value in values)
-            {
-                if (value == null) WriteObject(null);
-                else WriteConverted(LanguagePrimitives.ConvertTo<string>(value));
-            }
+            IEnumerable values = AsString(InputObject) == null ? LanguagePrimitives.GetEnumerable(InputObject) : null;
+            if (values == null) WriteResult(InputObject);
+            else foreach (object value in values) WriteResult(value);
+        }
+
+        /// Null for any other type. PowerShell's own conversions take longer than the filter.
+        static string AsString(object value)
+        {
+            return (value is PSObject ? ((PSObject)value).BaseObject : value) as string;
+        }
+
+        void WriteResult(object value)
+        {
+            if (value == null) WriteObject(null);
+            else WriteConverted(AsString(value) ?? LanguagePrimitives.ConvertTo<string>(value));
         }
 
         void WriteConverted(string text)

@@ -38,7 +38,10 @@ namespace Escpipe
 
         public string Run(string text)
         {
-            int size = Filter(Load(text));
+            int inputSize = Load(text);
+            int size = Filter(inputSize);
+            // Most strings do not change, and collecting a copy costs more than the filter.
+            if (size == inputSize && OutputIsInput(size)) return text;
             try
             {
                 return StrictUtf8.GetString(output, 0, size);
@@ -90,6 +93,15 @@ namespace Escpipe
                         Native.escpipe_error_kind(handle), Marshal.PtrToStringAnsi(Native.escpipe_error(handle)));
                 }
             }
+        }
+
+        bool OutputIsInput(int size)
+        {
+            for (int index = 0; index < size; ++index)
+            {
+                if (output[index] != input[index]) return false;
+            }
+            return true;
         }
 
         void GrowOutput()
