@@ -15,6 +15,7 @@
 #include <iostream>
 #include <memory>
 #include <optional>
+#include <span>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -30,7 +31,16 @@ using Result = std::optional<std::string_view>;
 using Call = std::function<Result(std::string_view)>;
 
 /// The output of the calls that let their caller own it. No escape is over six times its byte.
-std::string room;
+std::span<char> room;
+
+/// Left untouched, so that a large input's room takes only the memory that is used.
+void make_room_for(std::size_t input_size) {
+  static std::unique_ptr<char[]> memory;
+  const std::size_t size = 6 * input_size + 1024;
+  if (size <= room.size()) return;
+  memory = std::make_unique_for_overwrite<char[]>(size);
+  room = {memory.get(), size};
+}
 
 Call escpipe_call(const std::string& text, std::size_t chunk_size) {
   const std::shared_ptr<escpipe_pipeline> pipeline(escpipe_new(text.c_str(), nullptr, 0),
@@ -131,7 +141,7 @@ bool write_results(const std::string& path, const Call& call,
   bool accepted = false;
   std::string_view separator;
   for (const std::string& value : values) {
-    room.resize(std::max(room.size(), 6 * value.size() + 1024));
+    make_room_for(value.size());
     const Result result = call(value);
     accepted |= result.has_value();
     file << separator << result.value_or(value);
