@@ -1,6 +1,7 @@
 #include "engine/records/framing.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
@@ -12,13 +13,14 @@ namespace {
 /// However small `max_record` is, a cell this long is not mistaken for a stray quote.
 constexpr std::size_t least_quote_reach = 1 << 20;
 
-/// Among eight bytes. Subtracting 1 from each sets a high bit that was clear only if one is zero.
-bool has_line_feed(const char* bytes) {
-  constexpr std::uint64_t ones = 0x0101010101010101;
+/// The high bit of each of eight bytes that is a line feed. Adding 7F carries into it from any
+/// other.
+std::uint64_t line_feeds_in(const char* bytes) {
+  constexpr std::uint64_t ones = 0x0101010101010101, low = ones * 0x7F;
   std::uint64_t word = 0;
   std::memcpy(&word, bytes, sizeof word);
   word ^= ones * '\n';
-  return ((word - ones) & ~word & ones << 7) != 0;
+  return ~(((word & low) + low) | word | low);
 }
 
 }  // namespace
@@ -32,7 +34,10 @@ std::size_t LineEnds::after_next_of_either(std::string_view text, std::size_t fr
 std::size_t LineEnds::after_last(std::string_view text) const {
   if (lone_cr) return text.find_last_of("\r\n") + 1;
   // The standard library searches backward a byte at a time.
-  while (text.size() >= 8 && !has_line_feed(&text[text.size() - 8])) text.remove_suffix(8);
+  for (; text.size() >= 8; text.remove_suffix(8)) {
+    const std::uint64_t found = line_feeds_in(&text[text.size() - 8]);
+    if (found) return text.size() - std::countl_zero(found) / 8;
+  }
   return text.rfind('\n') + 1;
 }
 

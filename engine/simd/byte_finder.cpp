@@ -60,6 +60,16 @@ std::size_t count_in_vectors(std::string_view text, char byte) {
   const std::size_t last = text.size() - 64;
   std::size_t count = 0;
   std::size_t at = 0;
+  // Each lane keeps a count of its own, for as long as a byte can hold it.
+  for (constexpr std::size_t run = 128 * lanes; at + run <= last; at += run) {
+    Bytes counts = hn::Zero(byte_tag);
+    HWY_UNROLL(4)
+    for (std::size_t offset = 0; offset < run; offset += lanes) {
+      counts -= hn::VecFromMask(byte_tag, is_wanted(load(&text[at + offset])));
+    }
+    const auto sums = hn::SumsOf8(counts);
+    count += hn::GetLane(hn::SumOfLanes(hn::DFromV<decltype(sums)>(), sums));
+  }
   for (; at < last; at += 64) count += std::popcount(bits_where<64>(&text[at], is_wanted));
   return count + std::popcount(bits_where<64>(&text[last], is_wanted) >> (at - last));
 }
@@ -82,11 +92,13 @@ ByteFinder::ByteFinder(const ByteSet& set)
   ByteSet high;
   for (std::uint8_t byte = 0; byte < 0x80; ++byte) {
     if (set.contains(byte | 0x80)) high.insert(byte);
+    if (set.contains(byte) && set == ByteSet::range(byte, byte)) only_ = static_cast<char>(byte);
   }
   tables_ = {AsciiTable(set), AsciiTable(high), high.empty()};
 }
 
 std::size_t ByteFinder::find(std::string_view text) const {
+  if (only_) return std::min(text.find(*only_), text.size());
   if (find_kernel_ && text.size() >= shortest_vector) return find_kernel_(tables_, text, nullptr);
   std::size_t at = 0;
   while (at < text.size() && !set_.contains(static_cast<std::uint8_t>(text[at]))) ++at;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include <escpipe/byte_set.hpp>
@@ -39,6 +40,8 @@ class ByteFinder {
   static constexpr std::size_t shortest_vector = 16;
 
   ByteSet set_;
+  /// The set's byte, if it has only one. The C library finds that faster.
+  std::optional<char> only_;
   Tables tables_;
   Kernel find_kernel_;
   Kernel copy_kernel_;

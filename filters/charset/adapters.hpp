@@ -86,15 +86,15 @@ Progress convert_by_kernel(const TableKernel<Table>& kernel, std::string_view by
   return total;
 }
 
-/// A decoder without a table kernel. `TakeAscii` converts the first few characters at once if they
-/// are all ASCII, and else nothing.
-template <Decoder::Read Read, Decoder::Convert TakeAscii>
+/// A decoder without a table kernel. `TakeUsual` converts the first few characters at once if they
+/// are of the usual kinds, and else nothing.
+template <Decoder::Read Read, Decoder::Convert TakeUsual>
 Decoder plain_decoder() {
   constexpr auto convert = [](Decoder::Context& context, std::string_view bytes,
                               char* out) __attribute__((flatten)) {
     return convert_each(bytes, out, [&](std::string_view rest, char* to) {
-      const Progress ascii = TakeAscii(context, rest, to);
-      return ascii.consumed != 0 ? ascii : decode_one<Read>(context, rest, to);
+      const Progress usual = TakeUsual(context, rest, to);
+      return usual.consumed != 0 ? usual : decode_one<Read>(context, rest, to);
     });
   };
   return {Read, convert, {}};

@@ -1,4 +1,5 @@
 // UTF-8 and UTF-16.
+#include <array>
 #include <cstring>
 
 #include "filters/charset/families.hpp"
@@ -49,19 +50,38 @@ Character read_utf16(Decoder::Context& /*context*/, std::string_view bytes, bool
 template <std::endian Order>
 constexpr int ascii_shift = Order == std::endian::little ? 0 : 8;
 
-/// Four units at a time.
+/// Writes four bytes. Without branches, since sizes alternate in real text.
+char* write_unit_as_utf8(std::uint32_t c, char* out) {
+  const std::array<std::uint32_t, 3> spellings{
+      c, 0x80C0 | c >> 6 | (c & 0x3F) << 8,
+      0x8080E0 | c >> 12 | (c >> 6 & 0x3F) << 8 | (c & 0x3F) << 16};
+  const std::size_t continuations = (c >= 0x80) + (c >= 0x800);
+  std::memcpy(out, &spellings[continuations], 4);
+  return out + 1 + continuations;
+}
+
+/// Four units at a time, up to a surrogate.
 template <std::endian Order>
-Progress take_utf16_ascii(Decoder::Context& /*context*/, std::string_view bytes, char* out) {
+Progress take_utf16_units(Decoder::Context& /*context*/, std::string_view bytes, char* out) {
+  char* to = out;
   std::size_t size = 0;
   for (; size + 8 <= bytes.size(); size += 8) {
     std::uint64_t word = load_word(&bytes[size]);
-    if ((word & ~(std::uint64_t{0x007F007F007F007F} << ascii_shift<Order>)) != 0) break;
-    word >>= ascii_shift<Order>;
-    word = (word | word >> 8) & 0x0000FFFF0000FFFF;
-    word |= word >> 16;
-    std::memcpy(out + size / 2, &word, 4);
+    if ((word & ~(std::uint64_t{0x007F007F007F007F} << ascii_shift<Order>)) == 0) {
+      word >>= ascii_shift<Order>;
+      word = (word | word >> 8) & 0x0000FFFF0000FFFF;
+      word |= word >> 16;
+      std::memcpy(to, &word, 4);
+      to += 4;
+      continue;
+    }
+    for (std::size_t at = 0; at < 8; at += 2) {
+      const std::uint32_t unit = in_order<Order>(word >> 8 * at & 0xFFFF);
+      if (is_surrogate(unit)) return {size + at, static_cast<std::size_t>(to - out)};
+      to = write_unit_as_utf8(unit, to);
+    }
   }
-  return {size, size / 2};
+  return {size, static_cast<std::size_t>(to - out)};
 }
 
 template <std::endian Order>
@@ -102,8 +122,8 @@ Decoder utf8_decoder() {
 
 Decoder utf16_decoder(std::endian order) {
   using enum std::endian;
-  return order == little ? plain_decoder<read_utf16<little>, take_utf16_ascii<little>>()
-                         : plain_decoder<read_utf16<big>, take_utf16_ascii<big>>();
+  return order == little ? plain_decoder<read_utf16<little>, take_utf16_units<little>>()
+                         : plain_decoder<read_utf16<big>, take_utf16_units<big>>();
 }
 
 std::unique_ptr<Encoder> make_utf8_encoder() { return std::make_unique<Utf8Encoder>(); }

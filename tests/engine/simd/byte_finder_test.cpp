@@ -12,9 +12,11 @@ TEST(ByteFinder, FindsEachByteAtEachPlaceAndNoOther) {
   for (const InstructionSet set : available()) {
     const Override scope(set);
     for (unsigned byte = 0; byte < 256; ++byte) {
-      const ByteFinder finder(ByteSet::range(byte, byte));
+      ByteSet wanted = ByteSet::range(byte, byte);
+      wanted.insert(byte + 1);
+      const ByteFinder finder(wanted);
       std::string others;
-      for (unsigned other = 1; other < 256; ++other) others += static_cast<char>(byte + other);
+      for (unsigned other = 2; other < 256; ++other) others += static_cast<char>(byte + other);
       ASSERT_EQ(finder.find(others), others.size());
       for (std::size_t at = 0; at < 200; ++at) {
         std::string text = others.substr(0, at + 1 + byte % 40);
@@ -25,10 +27,23 @@ TEST(ByteFinder, FindsEachByteAtEachPlaceAndNoOther) {
   }
 }
 
+TEST(ByteFinder, FindsASingleByte) {
+  const ByteFinder finder(ByteSet("%"));
+  EXPECT_EQ(finder.find("a\xA5%%"), 2);
+  EXPECT_EQ(finder.find("abc"), 3);
+  EXPECT_EQ(ByteFinder(ByteSet("%\xA5")).find("a\xA5%"), 1);
+}
+
 TEST(CountByte, CountsAtEveryLength) {
   std::string text;
   for (std::size_t lines = 0; lines < 100; ++lines, text += "\xFF\na")
     ASSERT_EQ(count_byte(text, '\n'), lines);
+}
+
+TEST(CountByte, CountsMoreThanALaneCanHold) {
+  for (std::size_t size = 2000; size < 20'000; size += 97) {
+    ASSERT_EQ(count_byte("a" + std::string(size, '\n'), '\n'), size);
+  }
 }
 
 }  // namespace escpipe::simd
