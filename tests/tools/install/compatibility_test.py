@@ -71,7 +71,7 @@ class Release(Consumer):
     def library_with_types(cls, source):
         build = cls.folder / f"debug-{source.name}"
         options = "-DCMAKE_BUILD_TYPE=Debug", "-DESCPIPE_BUILD_TESTS=0", "-DESCPIPE_BUILD_TOOLS=0"
-        run("cmake", "-GNinja", "-S", source, "-B", build, *options)
+        run("cmake", "-GNinja", "-S", source, "-B", build, "-DESCPIPE_PRECOMPILE=1", *options)
         run("cmake", "--build", build, "--target", "escpipe_shared", "-j", str(os.cpu_count()))
         return build / "lib/libescpipe.so"
 
