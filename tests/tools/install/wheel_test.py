@@ -23,7 +23,7 @@ class Wheel(Consumer):
         pip = sys.executable, "-m", "pip"
         options = "--no-build-isolation", "--no-index", "-Cbuild-dir=build"
         # Laid out as the checkout's own build, so that ccache, if it is in use, has the objects.
-        places = {"TMPDIR": self.work, "CCACHE_BASEDIR": self.work}
+        places = {"TMPDIR": self.work, "CCACHE_BASEDIR": self.work, "CXX": "c++"}
         run(*pip, "wheel", *options, "--wheel-dir", self.work, source, **places)
         (wheel,) = self.work.glob("escpipe-*-cp310-abi3-linux_*.whl")
 
