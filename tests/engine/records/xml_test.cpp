@@ -54,10 +54,12 @@ TEST(Xml, UnescapesLongValuesAtEveryOffset) {
   for (std::size_t offset = 0; offset < 70; ++offset) {
     const std::string plain(offset, 'x');
     const std::string value = repeated(plain + written, 8);
-    const std::string document = "<a b=\"" + value + "\">" + value + "</a>";
-    EXPECT_EQ(filtered(document, xml(), "url-encode"),
-              "<a b=\"" + repeated(plain + head + "%20&l;%20%3C", 8) + "\">" +
-                  repeated(plain + head + "%0A&l;%09%3C", 8) + "</a>");
+    const auto document = [](const std::string& attribute, const std::string& text) {
+      return "<a b=\"" + attribute + "\">" + text + "</a>";
+    };
+    const auto result = [&](const char* tail) { return repeated(plain + head + tail, 8); };
+    EXPECT_EQ(filtered(document(value, value), xml(), "url-encode"),
+              document(result("%20&l;%20%3C"), result("%0A&l;%09%3C")));
   }
 }
 
