@@ -51,12 +51,12 @@ TEST(Xml, UnescapesBeforeAndEscapesAfter) {
 TEST(Xml, UnescapesLongValuesAtEveryOffset) {
   const std::string written = "&lt;&gt;&amp;&quot;&apos;&#xA;&#xD;&#65;\r\n&l;\t&lt;";
   const std::string head = "%3C%3E%26%22'%0A%0DA";
+  const auto document = [](const std::string& attribute, const std::string& text) {
+    return "<a b=\"" + attribute + "\">" + text + "</a>";
+  };
   for (std::size_t offset = 0; offset < 70; ++offset) {
     const std::string plain(offset, 'x');
     const std::string value = repeated(plain + written, 8);
-    const auto document = [](const std::string& attribute, const std::string& text) {
-      return "<a b=\"" + attribute + "\">" + text + "</a>";
-    };
     const auto result = [&](const char* tail) { return repeated(plain + head + tail, 8); };
     EXPECT_EQ(filtered(document(value, value), xml(), "url-encode"),
               document(result("%20&l;%20%3C"), result("%0A&l;%09%3C")));
