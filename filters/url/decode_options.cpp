@@ -70,6 +70,12 @@ bool converts_first(const OptionReader& options, const Constraints& constraints)
   return rules.charset ? rules.charset != labelled : rules.unicode;
 }
 
+std::unique_ptr<Filter> make_pass(url::DecodeRules rules) {
+  // UTF-8 passes through its own decoder unchanged, and faster than past it.
+  if (rules.charset && rules.charset->is_utf8()) rules.literals_are_utf8 = false;
+  return url::make_decoder(rules);
+}
+
 FilterType::Passes make_url_decode(const Options& given, Constraints constraints) {
   const OptionReader options(given);
   FilterType::Passes passes;
@@ -81,10 +87,10 @@ FilterType::Passes make_url_decode(const Options& given, Constraints constraints
   const bool guesses = guesses_charset(options);
   url::DecodeRules rules = decode_rules(options, constraints);
   for (std::size_t pass = 1; pass < options.passes(); ++pass, rules.plus = false) {
-    passes.push_back(url::make_decoder(for_earlier_pass(rules, guesses || rules.charset)));
+    passes.push_back(make_pass(for_earlier_pass(rules, guesses || rules.charset)));
   }
   passes.push_back(guesses ? url::make_auto_decoder(rules, constraints.whole_values)
-                           : url::make_decoder(rules));
+                           : make_pass(rules));
   return passes;
 }
 

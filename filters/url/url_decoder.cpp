@@ -329,10 +329,8 @@ Progress TextDecoder::run_kernel(std::string_view in, char* out) {
 
 }  // namespace
 
-std::unique_ptr<Filter> make_decoder(DecodeRules rules) {
+std::unique_ptr<Filter> make_decoder(const DecodeRules& rules) {
   if (!rules.charset) return std::make_unique<Codec<ByteDecoder>>(rules);
-  // UTF-8 passes through its own decoder unchanged, and faster than past it.
-  rules.literals_are_utf8 &= !rules.charset->is_utf8();
   return std::make_unique<Codec<TextDecoder>>(rules);
 }
 

@@ -9,6 +9,6 @@
 namespace escpipe::url {
 
 /// One pass of url-decode.
-std::unique_ptr<Filter> make_decoder(DecodeRules rules);
+std::unique_ptr<Filter> make_decoder(const DecodeRules& rules);
 
 }  // namespace escpipe::url

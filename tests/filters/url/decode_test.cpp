@@ -128,6 +128,12 @@ TEST(UrlDecode, AutoReadsALineAsIfItStoodAlone) {
   }
 }
 
+TEST(UrlDecode, AutoKeepsTheLiteralsOfInputThatIsFalselySaidToBeUtf8) {
+  Pipeline filter = make_pipeline("url-decode:charset=auto", {.input_is_utf8 = true});
+  EXPECT_EQ(whole(filter, "%41\xFF\n%93%FA%96%7B\n%41\xFF\n\xFF"),
+            (Outcome{"A\xFF\n日本\nA\xFF\n\xFF", ErrorKind::none, 0, 0, 6}));
+}
+
 TEST(UrlDecode, AutoObeysAHintThatFits) {
   EXPECT_EQ(filtered("url-decode:charset=auto", "?q=%B1%B2&IE=Shift_JIS"), "?q=ｱｲ&IE=Shift_JIS");
   EXPECT_EQ(filtered("url-decode:charset=auto", "?ei=UTF-8&q=%93%FA%96%7B"), "?ei=UTF-8&q=日本");
