@@ -70,6 +70,7 @@ class DecodeMachine {
   }
 
   bool idle() const { return scanner_.idle() && spelling_count_ == 0 && !loose_escape_.open(); }
+  bool is_plain(std::uint8_t byte) const { return !triggers_.has(byte) && idle(); }
   const PercentDecodeKernel& kernel() const { return kernel_; }
   charset::Decoder& charset_decoder() { return characters_->decoder(); }
 
@@ -103,6 +104,7 @@ class ByteDecoder : public DecodeMachine {
   using DecodeMachine::DecodeMachine;
 
   void feed(std::uint8_t byte, std::uint64_t offset, Emitter& out) {
+    if (is_plain(byte)) return out.put(byte);
     scan<false>(byte, offset, out);
   }
 
