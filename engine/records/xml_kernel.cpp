@@ -57,7 +57,8 @@ using namespace simd::HWY_NAMESPACE;
 
 char* unescape_bulk(std::string_view& text, bool is_attribute, char* out) {
   constexpr std::size_t width = 64;
-  static constexpr simd::AsciiTable in_text(ByteSet("&\r")), in_attribute(ByteSet("&\t\r\n"));
+  static constexpr simd::AsciiTable in_text(xml_notable_in_text),
+      in_attribute(xml_notable_in_attribute);
   const Bytes notable = load_table((is_attribute ? in_attribute : in_text).entries.data());
   const auto is_notable = [&](Bytes bytes) HWY_ATTR { return hn::Not(is_outside(bytes, notable)); };
   std::string_view rest = text;

@@ -67,8 +67,8 @@ char* write_utf8(char32_t c, char* out) {
 /// Unescapes up to the first undefined reference, and takes that much off `written`. Line ends and
 /// an attribute's white space are normalised: https://www.w3.org/TR/xml/#AVNormalize
 std::string_view unescape(std::string_view& written, bool is_attribute, io::Buffer& scratch) {
-  static const simd::ByteFinder in_text(ByteSet("&\r"));
-  static const simd::ByteFinder in_attribute(ByteSet("&\t\r\n"));
+  static const simd::ByteFinder in_text(xml_notable_in_text);
+  static const simd::ByteFinder in_attribute(xml_notable_in_attribute);
   const simd::ByteFinder& notable = is_attribute ? in_attribute : in_text;
   // No reference is shorter than its character.
   char* const start = scratch.room(written.size()).data();
