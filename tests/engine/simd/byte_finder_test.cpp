@@ -8,15 +8,16 @@
 
 namespace escpipe::simd {
 
-TEST(ByteFinder, FindsEachByteAtEachPlaceAndNoOther) {
+/// The set is `size` bytes in a row, from each byte in turn.
+static void expect_each_byte_at_each_place_and_no_other(unsigned size) {
   for (const InstructionSet set : available()) {
     const Override scope(set);
     for (unsigned byte = 0; byte < 256; ++byte) {
-      ByteSet wanted = ByteSet::range(byte, byte);
-      wanted.insert(byte + 1);
+      ByteSet wanted;
+      for (unsigned next = 0; next < size; ++next) wanted.insert(byte + next);
       const ByteFinder finder(wanted);
       std::string others;
-      for (unsigned other = 2; other < 256; ++other) others += static_cast<char>(byte + other);
+      for (unsigned other = size; other < 256; ++other) others += static_cast<char>(byte + other);
       ASSERT_EQ(finder.find(others), others.size());
       for (std::size_t at = 0; at < 200; ++at) {
         std::string text = others.substr(0, at + 1 + byte % 40);
@@ -25,6 +26,11 @@ TEST(ByteFinder, FindsEachByteAtEachPlaceAndNoOther) {
       }
     }
   }
+}
+
+TEST(ByteFinder, FindsEachByteAtEachPlaceAndNoOther) {
+  expect_each_byte_at_each_place_and_no_other(1);
+  expect_each_byte_at_each_place_and_no_other(2);
 }
 
 TEST(ByteFinder, FindsASingleByte) {
