@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(escpipe VERSION 0.2.0 LANGUAGES C CXX
-        DESCRIPTION "Streaming filters for URL percent escapes and HTML character references")
+project(escpipe VERSION 0.3.0 LANGUAGES C CXX
+        DESCRIPTION "Streaming filters for web data: escapes, charsets, and the content of pages")
 
 option(ESCPIPE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL OR ESCPIPE_BUILD_TESTS)

@@ -1,5 +1,5 @@
-# Each NAME.cpp here is one libFuzzer target, built as fuzz/NAME. Its dictionary is NAME.dict,
-# or else default.dict, and its seed corpus is seeds/NAME.
+# Each NAME.cpp here is one libFuzzer target, built as fuzz/NAME. Its dictionary is
+# dictionaries/NAME.dict, or else default.dict, and its seed corpus is seeds/NAME.
 
 file(GLOB targets CONFIGURE_DEPENDS *.cpp)
 foreach(source ${targets})

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "tools/archive/header_block.hpp"
-#include "tools/archive/link_resolver.hpp"
+#include "tools/archive/extract/link_resolver.hpp"
+#include "tools/archive/framing/header_block.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static escpipe::archive::LinkResolver resolver;

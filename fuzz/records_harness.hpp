@@ -54,7 +54,7 @@ inline Pipeline decode(const Constraints& constraints) {
 inline std::string filtered(std::string_view input, const Options& options,
                             const PipelineFactory& factory, std::size_t step = 4096) {
   const Request request(options, factory);
-  Rewriter rewriter(request);
+  BatchRewriter rewriter(request);
   Feed feed(request);
   io::StringSink sink;
   for (std::size_t at = 0; at < input.size(); at += step) {

@@ -13,8 +13,8 @@
 
 #include "engine/io/memory.hpp"
 #include "engine/records/charset_guard.hpp"
-#include "tools/archive/archive.hpp"
-#include "tools/archive/extract.hpp"
+#include "tools/archive/extract/extract.hpp"
+#include "tools/archive/rewrite/archive.hpp"
 
 namespace escpipe::fuzz {
 

@@ -135,6 +135,8 @@ Traits Pipeline::traits() const noexcept {
     all.resets_at_line_feed &= stage.resets_at_line_feed && line_feed_arrives;
     all.preserves_utf8 &= stage.preserves_utf8;
     if (!stage.output_charset.empty()) all.output_charset = stage.output_charset;
+    if (!stage.output_type.empty()) all.output_type = stage.output_type;
+    all.converts_documents |= stage.converts_documents;
     line_feed_arrives &= !stage.triggers.contains('\n');
   }
   return all;

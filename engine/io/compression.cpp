@@ -84,7 +84,7 @@ Step Decompressor::step(std::string_view in, std::span<char> out, bool last) noe
     step.status = run(in, out, last, step);
   } catch (const std::bad_alloc&) {
     out_of_memory_ = true;
-    error_ = {ErrorKind::limit_exceeded, progress_.offset, "out of memory"};
+    error_ = {ErrorKind::limit_exceeded, position_.offset, "out of memory"};
   }
   return step;
 }
@@ -100,9 +100,9 @@ Status Decompressor::run(std::string_view in, std::span<char> out, bool last, St
     const Advance made = advance(in.substr(step.consumed), out.subspan(step.produced));
     step.consumed += made.consumed;
     step.produced += made.produced;
-    progress_.offset += made.consumed;
-    progress_.plain_offset += made.produced;
-    progress_.inside_member = !made.ends_member;
+    position_.offset += made.consumed;
+    position_.plain_offset += made.produced;
+    position_.inside_member = !made.ends_member;
 
     if (made.fault.text) {
       fail(made.fault.kind, fmt::format("the {} {}", format_.name, made.fault.text));
@@ -116,17 +116,17 @@ Status Decompressor::run(std::string_view in, std::span<char> out, bool last, St
 
 /// Starts a member if one is at the start of `in`. Otherwise it skips some bytes, or fails.
 bool Decompressor::enter_member(std::string_view in, Step& step) {
-  const bool first = progress_.offset == 0;
-  const std::size_t skipped = progress_.searching ? distance_to_member(in)
+  const bool first = position_.offset == 0;
+  const std::size_t skipped = position_.searching ? distance_to_member(in)
                               : first             ? 0
                                                   : padding(in);
   step.consumed += skipped;
-  progress_.offset += skipped;
+  position_.offset += skipped;
   if (skipped > 0) return false;
 
-  progress_.member_start = progress_.offset;
-  progress_.searching = false;
-  if (watcher_) watcher_(progress_.plain_offset);
+  position_.member_start = position_.offset;
+  position_.searching = false;
+  if (watcher_) watcher_(position_.plain_offset);
   if (!first && !may_start_member(in.substr(0, 1))) {
     fail(ErrorKind::other, fmt::format("what follows the {0} data is not {0}", format_.name));
     return false;
@@ -136,7 +136,7 @@ bool Decompressor::enter_member(std::string_view in, Step& step) {
 }
 
 std::size_t Decompressor::distance_to_member(std::string_view in) const {
-  std::size_t distance = progress_.offset == progress_.member_start ? 1 : 0;
+  std::size_t distance = position_.offset == position_.member_start ? 1 : 0;
   while (distance < in.size() && !may_start_member(in.substr(distance))) ++distance;
   return distance;
 }
@@ -152,7 +152,7 @@ std::size_t Decompressor::padding(std::string_view in) const {
 
 void Decompressor::fail(ErrorKind kind, std::string cause) {
   cause_ = std::move(cause);
-  error_ = {kind, progress_.offset, cause_.c_str()};
+  error_ = {kind, position_.offset, cause_.c_str()};
 }
 
 IoError Decompressor::failure() const {
@@ -166,14 +166,14 @@ IoError Decompressor::failure() const {
 
 void Decompressor::resume_at(std::uint64_t offset) noexcept {
   error_ = {};
-  progress_.offset = offset;
-  progress_.inside_member = false;
-  progress_.searching = true;
+  position_.offset = offset;
+  position_.inside_member = false;
+  position_.searching = true;
 }
 
 void Decompressor::reset() noexcept {
   start_file();
-  progress_ = {};
+  position_ = {};
   error_ = {};
   out_of_memory_ = false;
 }

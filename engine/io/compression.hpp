@@ -89,7 +89,7 @@ class Decompressor : public Filter {
   IoError failure() const;
 
   /// The offset of the member that is being read.
-  std::uint64_t member_start() const noexcept { return progress_.member_start; }
+  std::uint64_t member_start() const noexcept { return position_.member_start; }
   void watch_members(MemberWatcher watcher) { watcher_ = std::move(watcher); }
 
   /// After an error: takes the input again from `offset`, and looks in it for a later member.
@@ -114,7 +114,7 @@ class Decompressor : public Filter {
 
   explicit Decompressor(Compression compression);
 
-  bool inside_member() const { return progress_.inside_member; }
+  bool inside_member() const { return position_.inside_member; }
 
   /// How many bytes at the start of `in`, which follows a member, are to be ignored. By default
   /// zeros are, since tapes and xz pad with them.
@@ -125,7 +125,7 @@ class Decompressor : public Filter {
   virtual Advance advance(std::string_view in, std::span<char> out) = 0;
 
  private:
-  struct Progress {
+  struct Position {
     std::uint64_t offset = 0;
     std::uint64_t plain_offset = 0;
     std::uint64_t member_start = 0;
@@ -142,7 +142,7 @@ class Decompressor : public Filter {
 
   const CompressionFormat& format_;
   MemberWatcher watcher_;
-  Progress progress_;
+  Position position_;
   Error error_;
   std::string cause_;
   bool out_of_memory_ = false;

@@ -41,7 +41,7 @@ struct Service {
 
 /// What the connections of one thread share.
 struct ThreadShare {
-  std::optional<records::Rewriter> rewriter;
+  std::optional<records::BatchRewriter> rewriter;
   std::unordered_set<Connection*> connections;
   /// Of those that have ended.
   Traffic traffic;

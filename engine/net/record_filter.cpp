@@ -5,7 +5,7 @@
 
 namespace escpipe::net {
 
-RecordFilter::RecordFilter(const records::Request& request, records::Rewriter& rewriter,
+RecordFilter::RecordFilter(const records::Request& request, records::BatchRewriter& rewriter,
                            std::function<void(const records::RecordError&)> on_first_fault)
     : feed_(request), rewriter_(rewriter), on_first_fault_(std::move(on_first_fault)) {}
 

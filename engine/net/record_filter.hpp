@@ -20,7 +20,7 @@ class RecordFilter final : public Filter, private Sink {
  public:
   /// The rewriter is the thread's. `on_first_fault` hears of the first record that is kept or
   /// skipped, since a connection may last for months.
-  RecordFilter(const records::Request& request, records::Rewriter& rewriter,
+  RecordFilter(const records::Request& request, records::BatchRewriter& rewriter,
                std::function<void(const records::RecordError&)> on_first_fault);
 
   Step step(std::string_view in, std::span<char> out, bool last) noexcept override;
@@ -42,7 +42,7 @@ class RecordFilter final : public Filter, private Sink {
   std::size_t put(std::string_view bytes);
 
   records::Feed feed_;
-  records::Rewriter& rewriter_;
+  records::BatchRewriter& rewriter_;
   std::function<void(const records::RecordError&)> on_first_fault_;
 
   /// What is left of the current step's `out`.

@@ -16,7 +16,7 @@ constexpr std::size_t max_unpacked = 1 << 20;
 
 }  // namespace
 
-void Outlet::write(BlockResult& result) {
+void OrderedWriter::write(BlockResult& result) {
   if (failure_) std::rethrow_exception(failure_);
   try {
     const std::uint64_t allowed = plan.max_output - plain_size_;
@@ -36,21 +36,21 @@ void Outlet::write(BlockResult& result) {
   }
 }
 
-void Outlet::close() {
+void OrderedWriter::close() {
   // No bytes at all would not be a compressed file.
   if (plain_size_ == 0 && plan.compression != io::Compression::none) {
     sink_.write(io::compress(plan.compression, ""));
   }
 }
 
-BlockOutput::BlockOutput(Place place, BlockResult& result, Outlet& outlet, ThreadScratch& scratch)
-    : place_(std::move(place)),
+BlockOutput::BlockOutput(Turn turn, BlockResult& result, OrderedWriter& writer,
+                         ThreadScratch& scratch)
+    : turn_(std::move(turn)),
       result_(result),
-      outlet_(outlet),
-      compresses_(outlet.plan.compression != io::Compression::none),
-      spans_(outlet.plan.members == Members::marked &&
-             (place_.block.continues || place_.block.open)),
-      packer_(spans_ ? outlet.spanning_packer : scratch.packer),
+      writer_(writer),
+      compresses_(writer.plan.compression != io::Compression::none),
+      spans_(writer.plan.members == Members::marked && (turn_.block.continues || turn_.block.open)),
+      compressor_(spans_ ? writer.spanning_compressor : scratch.compressor),
       plain_(compresses_ ? scratch.unpacked : result.bytes) {}
 
 void BlockOutput::write(std::string_view bytes) {
@@ -80,36 +80,36 @@ void BlockOutput::end_member() {
 
 void BlockOutput::wait_for_memory() {
   wait_for_turn();
-  if (!result_.permit) result_.permit.emplace(outlet_.plan.threads, &outlet_);
+  if (!result_.permit) result_.permit.emplace(writer_.plan.threads, &writer_);
 }
 
 void BlockOutput::afterwards(std::function<void()> action) {
   result_.afterwards.push_back(std::move(action));
 }
 
-void BlockOutput::finish() { pack(!spans_ || !place_.block.open || result_.failure); }
+void BlockOutput::finish() { pack(!spans_ || !turn_.block.open || result_.failure); }
 
 void BlockOutput::pack(bool ends_member) {
   if (!compresses_) return;
   if (spans_) wait_for_turn();
-  if (plain_.empty() && !packer_.inside_member && !announced_size_) return;
+  if (plain_.empty() && !compressor_.inside_member && !announced_size_) return;
 
   // Both are taken out meanwhile, so that a failure leaves nothing half done to a later call.
-  std::unique_ptr<io::Compressor> compressor = std::exchange(packer_, {}).compressor;
+  std::unique_ptr<io::Compressor> compressor = std::exchange(compressor_, {}).compressor;
   io::Buffer plain = std::move(plain_);
-  if (!compressor) compressor = io::make_compressor(outlet_.plan.compression);
+  if (!compressor) compressor = io::make_compressor(writer_.plan.compression);
   if (const auto size = std::exchange(announced_size_, std::nullopt)) compressor->announce(*size);
   compressor->compress(plain.view(), ends_member, result_.bytes);
   plain.clear();
   plain_ = std::move(plain);
-  packer_ = {std::move(compressor), !ends_member};
+  compressor_ = {std::move(compressor), !ends_member};
 }
 
 void BlockOutput::write_if_due() {
   if (result_.plain_size < write_size) return;
-  if (result_.bytes.size() >= max_held || result_.plain_size > outlet_.plan.max_output)
+  if (result_.bytes.size() >= max_held || result_.plain_size > writer_.plan.max_output)
     wait_for_turn();
-  if (outlet_.turn == place_.number) outlet_.write(result_);
+  if (writer_.turn == turn_.number) writer_.write(result_);
 }
 
 }  // namespace escpipe::parallel

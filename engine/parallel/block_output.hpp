@@ -28,16 +28,16 @@ struct BlockResult {
   std::exception_ptr failure;
 };
 
-struct Packer {
+struct MemberCompressor {
   /// Made when it is first needed.
   std::unique_ptr<io::Compressor> compressor;
   bool inside_member = false;
 };
 
 /// The end of a run. All but `turn` is for the block that has the turn.
-class Outlet {
+class OrderedWriter {
  public:
-  Outlet(Sink& sink, const Plan& plan) : plan(plan), sink_(sink) {}
+  OrderedWriter(Sink& sink, const Plan& plan) : plan(plan), sink_(sink) {}
 
   /// Writes and empties the result's bytes. Once it has failed, it fails again.
   void write(BlockResult& result);
@@ -47,8 +47,8 @@ class Outlet {
   const Plan& plan;
   /// The number of the first block that is not yet written.
   std::atomic<std::uint64_t> turn = 0;
-  /// For a member that spans blocks, which no one thread's packer can make.
-  Packer spanning_packer;
+  /// For a member that spans blocks, which no one thread's compressor can make.
+  MemberCompressor spanning_compressor;
 
  private:
   Sink& sink_;
@@ -58,27 +58,27 @@ class Outlet {
 
 /// What a thread keeps from one block to the next.
 struct ThreadScratch {
-  Packer packer;
+  MemberCompressor compressor;
   io::Buffer unpacked;
 };
 
 /// Collects the output of one block.
 class BlockOutput final : public Output {
  public:
-  struct Place {
+  struct Turn {
     const Block& block;
     std::uint64_t number;
     std::function<void()> wait_for_turn;
   };
 
-  BlockOutput(Place place, BlockResult& result, Outlet& outlet, ThreadScratch& scratch);
+  BlockOutput(Turn turn, BlockResult& result, OrderedWriter& writer, ThreadScratch& scratch);
 
   void write(std::string_view bytes) override;
   std::span<char> room(std::size_t size) override { return plain_.room(size); }
   void commit(std::size_t size) override;
   void begin_member(std::uint64_t size) override;
   void end_member() override;
-  void wait_for_turn() override { place_.wait_for_turn(); }
+  void wait_for_turn() override { turn_.wait_for_turn(); }
   void wait_for_memory() override;
   void afterwards(std::function<void()> action) override;
 
@@ -89,13 +89,13 @@ class BlockOutput final : public Output {
   void pack(bool ends_member);
   void write_if_due();
 
-  Place place_;
+  Turn turn_;
   BlockResult& result_;
-  Outlet& outlet_;
+  OrderedWriter& writer_;
   bool compresses_;
   /// A member may come from the block before, or go on in the next.
   bool spans_;
-  Packer& packer_;
+  MemberCompressor& compressor_;
   io::Buffer& plain_;
   std::optional<std::uint64_t> announced_size_;
 };

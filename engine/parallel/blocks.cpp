@@ -63,7 +63,7 @@ class Run {
       : plan_(plan),
         make_worker_(make_worker),
         threads_(std::min(plan.threads.count(), max_threads)),
-        outlet_(sink, plan) {}
+        writer_(sink, plan) {}
 
   void run(const BlockMaker& next_block) {
     next_block_ = &next_block;
@@ -73,7 +73,7 @@ class Run {
       work();
     }
     if (failure_) std::rethrow_exception(failure_);
-    outlet_.close();
+    writer_.close();
   }
 
   // A read cannot be interrupted, so none may wait while a block can still fail and end the run.
@@ -94,7 +94,7 @@ class Run {
                [&] { return queue_.size() == 1 || queued_bytes_ + size <= max_queued_bytes; });
     std::optional<MemoryPermit>& permit = queue_.back().result.permit;
     lock.unlock();
-    if (!permit) permit.emplace(plan_.threads, &outlet_);
+    if (!permit) permit.emplace(plan_.threads, &writer_);
   }
 
  private:
@@ -133,7 +133,7 @@ class Run {
 
   bool can_start() { return started_ < read_ && (!slot(started_).block.continues || left_worker_); }
 
-  Slot& slot(std::uint64_t number) { return queue_[number - outlet_.turn]; }
+  Slot& slot(std::uint64_t number) { return queue_[number - writer_.turn]; }
 
   /// Runs a task without the lock, and has another thread take the next, if there is one.
   template <class Task>
@@ -177,9 +177,9 @@ class Run {
       own.result.bytes = take_last(spare_buffers_);
       const auto wait_for_turn = [this, number] {
         Lock waiting(mutex_);
-        wait_until(waiting, [&] { return outlet_.turn == number; });
+        wait_until(waiting, [&] { return writer_.turn == number; });
       };
-      BlockOutput out({own.block, number, wait_for_turn}, own.result, outlet_, scratch);
+      BlockOutput out({own.block, number, wait_for_turn}, own.result, writer_, scratch);
       unlocked(lock, [&] { attempt(own, [&] { own.worker->process(own.block, out); }); });
       release_worker(own);
       recycle(std::move(own.input));
@@ -187,7 +187,7 @@ class Run {
         unlocked(lock, [&] { attempt(own, [&] { out.finish(); }); });
     }
     own.finished = true;
-    if (outlet_.turn == number) write_finished(lock);
+    if (writer_.turn == number) write_finished(lock);
   }
 
   void release_worker(Slot& own) {
@@ -204,14 +204,14 @@ class Run {
     while (!failure_ && !queue_.empty() && queue_.front().finished) {
       BlockResult& result = queue_.front().result;
       unlocked(lock, [&] {
-        outlet_.write(result);
+        writer_.write(result);
         for (const auto& action : result.afterwards) action();
         if (result.failure) std::rethrow_exception(result.failure);
       });
       recycle(std::move(result.bytes));
       queued_bytes_ -= queue_.front().block.bytes.size();
       queue_.pop_front();
-      ++outlet_.turn;
+      ++writer_.turn;
       written_.notify_all();
     }
   }
@@ -226,7 +226,7 @@ class Run {
   const WorkerFactory& make_worker_;
   const BlockMaker* next_block_ = nullptr;
   unsigned threads_;
-  Outlet outlet_;
+  OrderedWriter writer_;
 
   /// Guards all below. A slot's contents belong to the thread that reads, processes or writes it.
   std::mutex mutex_;

@@ -2,7 +2,7 @@
 
 namespace escpipe::records {
 
-PlacedBatch Cutter::cut(std::string_view pending, bool last) {
+PlacedBatch BatchCutter::cut(std::string_view pending, bool last) {
   constexpr std::string_view mark = "\xEF\xBB\xBF";
   PlacedBatch placed{.first_line = next_line_};
   if (!started_) {
@@ -23,7 +23,7 @@ PlacedBatch Cutter::cut(std::string_view pending, bool last) {
   return placed;
 }
 
-void Cutter::note_line_ends(std::string_view bytes, LineEnds line_ends) {
+void BatchCutter::note_line_ends(std::string_view bytes, LineEnds line_ends) {
   const std::string_view lines = bytes.substr(0, line_ends.after_last(bytes));
   inside_line_ = lines.size() < bytes.size();
   if (lines.empty()) return;

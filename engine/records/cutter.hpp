@@ -25,10 +25,10 @@ struct PlacedBatch {
 };
 
 /// Puts around a reader what all formats share: the byte order mark and the count of lines.
-class Cutter {
+class BatchCutter {
  public:
   /// `request` must outlive it.
-  explicit Cutter(const Request& request)
+  explicit BatchCutter(const Request& request)
       : reader_(request.format.make_reader(request)), more_follows_(request.more_follows) {}
 
   /// As `Reader::take`.

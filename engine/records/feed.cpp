@@ -2,12 +2,12 @@
 
 namespace escpipe::records {
 
-void Feed::push(std::string_view bytes, Rewriter& rewriter, Sink& out) {
+void Feed::push(std::string_view bytes, BatchRewriter& rewriter, Sink& out) {
   take(pending_.empty() ? bytes : pending_.append(bytes), false, rewriter, out);
 }
 
 /// Leaves in `pending_` what it cannot take of `bytes`.
-void Feed::take(std::string_view bytes, bool last, Rewriter& rewriter, Sink& out) {
+void Feed::take(std::string_view bytes, bool last, BatchRewriter& rewriter, Sink& out) {
   const PlacedBatch placed = cutter_.cut(bytes, last);
   if (placed.size() == 0 && !last) {
     if (pending_.empty()) pending_ = bytes;

@@ -19,9 +19,9 @@ class Feed {
   explicit Feed(const Request& request) : cutter_(request) {}
 
   /// Each throws `RecordError` after writing the records before the fault. Then the feed is over.
-  void push(std::string_view bytes, Rewriter& rewriter, Sink& out);
+  void push(std::string_view bytes, BatchRewriter& rewriter, Sink& out);
   /// The input has ended, so what is left is its last record.
-  void finish(Rewriter& rewriter, Sink& out) { take(pending_, true, rewriter, out); }
+  void finish(BatchRewriter& rewriter, Sink& out) { take(pending_, true, rewriter, out); }
 
   /// All that was pushed has been answered, and ends with a line.
   bool at_record_end() const { return pending_.empty() && !cutter_.inside_line(); }
@@ -29,9 +29,9 @@ class Feed {
   const Ledger& ledger() const { return ledger_; }
 
  private:
-  void take(std::string_view bytes, bool last, Rewriter& rewriter, Sink& out);
+  void take(std::string_view bytes, bool last, BatchRewriter& rewriter, Sink& out);
 
-  Cutter cutter_;
+  BatchCutter cutter_;
   std::string pending_;
   Ledger ledger_;
 };

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "engine/core/wording.hpp"
-#include "engine/records/json_filter.hpp"
+#include "engine/records/json/json_filter.hpp"
 #include "engine/records/reader.hpp"
 
 namespace escpipe::records {

@@ -11,7 +11,7 @@ namespace {
 /// Passes over the lines in which neither the format nor the pipeline has anything to do.
 class PlainLineSkipper {
  public:
-  PlainLineSkipper(const LineFilter& filter, Rewriter& rewriter, std::size_t max_record)
+  PlainLineSkipper(const LineFilter& filter, BatchRewriter& rewriter, std::size_t max_record)
       : fields_seen_(rewriter.editor().ledger().fields_seen),
         line_ends_(rewriter.batch().line_ends),
         max_record_(max_record) {
@@ -41,7 +41,7 @@ class PlainLineSkipper {
 
 /// The parts of a batch, any of which may be empty.
 struct LineBatch {
-  void operator()(std::string_view bytes, Rewriter& rewriter) const {
+  void operator()(std::string_view bytes, BatchRewriter& rewriter) const {
     if (passing) rewriter.more_of_too_long(bytes.substr(0, start));
     const std::size_t lines = rewriter.batch().lines -
                               style.line_ends.count(bytes.substr(0, start)) -
@@ -50,7 +50,7 @@ struct LineBatch {
     if (end < bytes.size()) refuse_too_long(bytes.substr(end), rewriter);
   }
 
-  void filter_lines(std::string_view rest, std::size_t lines, Rewriter& rewriter) const {
+  void filter_lines(std::string_view rest, std::size_t lines, BatchRewriter& rewriter) const {
     filter->start(rewriter.editor());
     PlainLineSkipper plain(*filter, rewriter, max_record);
     Framer framer(style, max_record);
@@ -72,7 +72,7 @@ struct LineBatch {
     rewriter.editor().ledger().counts.records += unvisited;
   }
 
-  void refuse_too_long(std::string_view record, Rewriter& rewriter) const {
+  void refuse_too_long(std::string_view record, BatchRewriter& rewriter) const {
     Problem problem = rewriter.past_limit();
     if (style.has_quotes) problem.text += ", or has a quote that is never closed";
     rewriter.too_long(record, record.data(), problem);
@@ -95,7 +95,7 @@ class WholeLineReader final : public LineReader {
 
  private:
   struct WholeLine final : LineFilter {
-    void filter(std::string_view line, Rewriter& rewriter) override {
+    void filter(std::string_view line, BatchRewriter& rewriter) override {
       Editor& editor = rewriter.editor();
       if (line.empty()) return editor.end_value();
       const auto result = editor.filter({line}, [] { return ""; });

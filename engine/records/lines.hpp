@@ -25,7 +25,7 @@ class LineFilter {
   virtual bool take_comment(std::string_view /*line*/) { return false; }
 
   /// Gives the editor the selected values of `line`, which has no line end. Throws `BadRecord`.
-  virtual void filter(std::string_view line, Rewriter& rewriter) = 0;
+  virtual void filter(std::string_view line, BatchRewriter& rewriter) = 0;
 };
 
 /// What the start of an input says about the rest.

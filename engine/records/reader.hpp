@@ -12,13 +12,13 @@
 
 namespace escpipe::records {
 
-class Rewriter;
+class BatchRewriter;
 
 /// The next bytes of an input.
 struct Batch {
   std::size_t size = 0;
   /// Shows the rewriter the records among those bytes, in order. All else is copied. May be empty.
-  std::function<void(std::string_view bytes, Rewriter&)> filter;
+  std::function<void(std::string_view bytes, BatchRewriter&)> filter;
 };
 
 /// One for each input. It outlives its batches.

@@ -26,11 +26,11 @@ std::string_view likely_format(std::string_view line, std::string_view format, b
 
 }  // namespace
 
-Rewriter::Rewriter(const Request& request)
+BatchRewriter::BatchRewriter(const Request& request)
     : request_(request),
       editor_(request, request.format.constraints, [this](const char* at) { return locate(at); }) {}
 
-void Rewriter::rewrite(const PlacedBatch& placed, std::string_view bytes, Sink& out) {
+void BatchRewriter::rewrite(const PlacedBatch& placed, std::string_view bytes, Sink& out) {
   placed_ = &placed;
   bytes_ = bytes.substr(placed.mark);
   out_ = &out;
@@ -48,7 +48,7 @@ void Rewriter::rewrite(const PlacedBatch& placed, std::string_view bytes, Sink& 
   if (!dropped_the_end_ && !editor_.lists()) out.write(placed.missing_end);
 }
 
-void Rewriter::too_long(std::string_view piece, const char* start, Problem problem) {
+void BatchRewriter::too_long(std::string_view piece, const char* start, Problem problem) {
   start_record(piece);
   suggest_format({start, end_of(piece)}, problem);
   editor_.ledger().reject(RecordError(locate(start), std::move(problem)),
@@ -56,47 +56,47 @@ void Rewriter::too_long(std::string_view piece, const char* start, Problem probl
   more_of_too_long(piece);
 }
 
-void Rewriter::more_of_too_long(std::string_view piece) {
+void BatchRewriter::more_of_too_long(std::string_view piece) {
   unchecked_ = end_of(piece);
   if (request_.options.on_error == OnError::skip) drop(piece);
 }
 
-Problem Rewriter::past_limit() const {
+Problem BatchRewriter::past_limit() const {
   return {fmt::format("the record is longer than the limit of {}",
                       count_of(request_.options.max_record, "byte")),
           Problem::Kind::too_long};
 }
 
-void Rewriter::fault(const char* at, Problem problem) {
+void BatchRewriter::fault(const char* at, Problem problem) {
   if (request_.options.on_error == OnError::fail) fail(at, std::move(problem));
   ++editor_.ledger().counts.records;
   suggest_format({at, end_of(bytes_)}, problem);
   editor_.ledger().reject(RecordError(locate(at), std::move(problem)), OnError::keep);
 }
 
-void Rewriter::fail(const char* at, Problem problem) {
+void BatchRewriter::fail(const char* at, Problem problem) {
   record_start_ = at;
   suggest_format({at, end_of(bytes_)}, problem);
   throw RecordError(locate(at), std::move(problem));
 }
 
-void Rewriter::drop(std::string_view bytes) {
+void BatchRewriter::drop(std::string_view bytes) {
   copy_up_to(bytes.data());
   unwritten_ = end_of(bytes);
   dropped_the_end_ = unwritten_ == end_of(bytes_);
 }
 
-std::optional<ByteSet> Rewriter::notable_bytes() {
+std::optional<ByteSet> BatchRewriter::notable_bytes() {
   if (request_.options.view == View::values || editor_.charset_guard()) return std::nullopt;
   return editor_.traits().triggers;
 }
 
-JsonFilter& Rewriter::json() {
+JsonFilter& BatchRewriter::json() {
   if (!json_) json_.emplace(request_.options.fields);
   return *json_;
 }
 
-void Rewriter::check_copied_before(std::string_view record) {
+void BatchRewriter::check_copied_before(std::string_view record) {
   const std::string_view copied(unchecked_, record.data());
   unchecked_ = end_of(record);
   try {
@@ -106,7 +106,7 @@ void Rewriter::check_copied_before(std::string_view record) {
   }
 }
 
-void Rewriter::write_record(Fate fate, std::string_view whole, std::string_view content) {
+void BatchRewriter::write_record(Fate fate, std::string_view whole, std::string_view content) {
   if (fate == Fate::changed) ++editor_.ledger().counts.changed;
   if (editor_.lists()) {
     out_->write(editor_.listing());
@@ -119,13 +119,13 @@ void Rewriter::write_record(Fate fate, std::string_view whole, std::string_view 
   }
 }
 
-void Rewriter::copy_up_to(const char* end) {
+void BatchRewriter::copy_up_to(const char* end) {
   if (end <= unwritten_) return;
   if (!editor_.lists()) out_->write({unwritten_, end});
   unwritten_ = end;
 }
 
-Place Rewriter::locate(const char* at) {
+Place BatchRewriter::locate(const char* at) {
   if (at < located_) {
     line_ -= placed_->line_ends.count({at, located_});
   } else {
@@ -136,7 +136,7 @@ Place Rewriter::locate(const char* at) {
 }
 
 /// An input that fails at its very start may be in another format.
-void Rewriter::suggest_format(std::string_view record, Problem& problem) const {
+void BatchRewriter::suggest_format(std::string_view record, Problem& problem) const {
   const bool too_long = problem.kind == Problem::Kind::too_long;
   if (placed_->first_line > 1 || (problem.kind != Problem::Kind::other && !too_long)) return;
   const std::string_view before(bytes_.data(), record.data());

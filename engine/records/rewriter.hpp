@@ -7,18 +7,18 @@
 
 #include "engine/records/cutter.hpp"
 #include "engine/records/editor.hpp"
-#include "engine/records/json_filter.hpp"
+#include "engine/records/json/json_filter.hpp"
 
 namespace escpipe::records {
 
 /// Turns batches into output, on one thread. It keeps nothing of an input from one batch to the
 /// next unless `needs_order`, so it can serve many.
-class Rewriter {
+class BatchRewriter {
  public:
   /// `request` must outlive it. Throws `UsageError`.
-  explicit Rewriter(const Request& request);
-  Rewriter(const Rewriter&) = delete;
-  Rewriter& operator=(const Rewriter&) = delete;
+  explicit BatchRewriter(const Request& request);
+  BatchRewriter(const BatchRewriter&) = delete;
+  BatchRewriter& operator=(const BatchRewriter&) = delete;
 
   /// Throws `RecordError` after writing the records before the fault. Either way, `take_ledger`
   /// then tells what has become of them.

@@ -12,7 +12,7 @@ namespace {
 class BatchWorker final : public parallel::Worker {
  public:
   /// All workers take turns at `shared`, if there is one.
-  BatchWorker(const Request& request, Rewriter* shared, Ledger& total)
+  BatchWorker(const Request& request, BatchRewriter* shared, Ledger& total)
       : rewriter_(shared ? *shared : own_.emplace(request)), total_(total) {}
 
   void process(const parallel::Block& block, parallel::Output& out) override {
@@ -22,8 +22,8 @@ class BatchWorker final : public parallel::Worker {
   }
 
  private:
-  std::optional<Rewriter> own_;
-  Rewriter& rewriter_;
+  std::optional<BatchRewriter> own_;
+  BatchRewriter& rewriter_;
   Ledger& total_;
 };
 
@@ -32,13 +32,13 @@ class BatchWorker final : public parallel::Worker {
 void check_reader(const Request& request) {
   request.format.make_reader(request);
   // A bad pipeline is refused now, even if no record ever comes.
-  const Rewriter rewriter(request);
+  const BatchRewriter rewriter(request);
 }
 
 Outcome run_reader(const Request& request, Source& source, Sink& sink, const parallel::Plan& plan) {
-  Cutter cutter(request);
-  Rewriter in_order(request);
-  Rewriter* const shared =
+  BatchCutter cutter(request);
+  BatchRewriter in_order(request);
+  BatchRewriter* const shared =
       in_order.needs_order() || cutter.reader().needs_order() ? &in_order : nullptr;
   Ledger total;
   const auto cut = [&](const parallel::Pending& pending) {

@@ -7,9 +7,9 @@
 
 #include "engine/core/ascii.hpp"
 #include "engine/simd/instruction_set.hpp"
-#include "filters/catalogue/labelled_input.hpp"
-#include "filters/catalogue/option_reader.hpp"
 #include "filters/charset/recoder.hpp"
+#include "filters/options/labelled_input.hpp"
+#include "filters/options/option_reader.hpp"
 
 namespace escpipe::charset {
 namespace {

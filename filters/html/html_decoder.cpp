@@ -7,12 +7,12 @@
 
 #include "engine/core/ascii.hpp"
 #include "engine/simd/byte_finder.hpp"
-#include "filters/catalogue/labelled_input.hpp"
-#include "filters/catalogue/option_reader.hpp"
 #include "filters/html/decode_kernel.hpp"
 #include "filters/html/dotnet_reference_machine.hpp"
 #include "filters/html/reference_machine.hpp"
 #include "filters/html/reference_match.hpp"
+#include "filters/options/labelled_input.hpp"
+#include "filters/options/option_reader.hpp"
 #include "filters/page/page_filters.hpp"
 
 namespace escpipe::html {

@@ -6,10 +6,10 @@
 #include <escpipe/codec.hpp>
 
 #include "engine/simd/byte_finder.hpp"
-#include "filters/catalogue/labelled_input.hpp"
-#include "filters/catalogue/option_reader.hpp"
 #include "filters/charset/character_stream.hpp"
 #include "filters/html/encode_kernel.hpp"
+#include "filters/options/labelled_input.hpp"
+#include "filters/options/option_reader.hpp"
 
 namespace escpipe::html {
 namespace {

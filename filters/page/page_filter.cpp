@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "engine/core/ascii.hpp"
-#include "filters/catalogue/option_reader.hpp"
-#include "filters/page/evidence.hpp"
+#include "filters/options/option_reader.hpp"
+#include "filters/page/charset/evidence.hpp"
 
 namespace escpipe::page {
 namespace {
@@ -65,6 +65,8 @@ class PageFilter final : public Filter {
       traits.triggers = depends_on_charset | ByteSet("<&");
     }
     const bool may_copy = purpose_ == Purpose::edit && !source_.transport && !source_.fallback;
+    if (purpose_ == Purpose::extract) traits.output_type = "text/plain";
+    traits.converts_documents = purpose_ == Purpose::convert;
     if (!may_copy) traits.output_charset = utf8_name;
     return traits;
   }

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "engine/core/wording.hpp"
-#include "filters/catalogue/option_reader.hpp"
-#include "filters/page/extractor.hpp"
-#include "filters/page/rewriter.hpp"
+#include "filters/options/option_reader.hpp"
+#include "filters/page/extract/extractor.hpp"
+#include "filters/page/rewrite/rewriter.hpp"
 
 namespace escpipe::page {
 namespace {
@@ -95,12 +95,12 @@ std::unique_ptr<Filter> make_to_utf8(const Source& source) {
   if (source.served_as == ServedAs::plain_text) {
     return make_page_filter(source, Purpose::convert, std::make_unique<Copier>());
   }
-  return make_page_filter(source, Purpose::convert, std::make_unique<Rewriter>());
+  return make_page_filter(source, Purpose::convert, std::make_unique<PageRewriter>());
 }
 
 std::unique_ptr<Filter> make_markup_decoder(const Source& source,
                                             const html::ReferenceRules& rules) {
-  return make_page_filter(source, Purpose::edit, std::make_unique<Rewriter>(rules));
+  return make_page_filter(source, Purpose::edit, std::make_unique<PageRewriter>(rules));
 }
 
 }  // namespace escpipe::page

@@ -11,8 +11,8 @@
 #include <escpipe/codec.hpp>
 
 #include "engine/core/ascii.hpp"
-#include "filters/catalogue/option_reader.hpp"
 #include "filters/charset/utf8.hpp"
+#include "filters/options/option_reader.hpp"
 
 namespace escpipe::script {
 

@@ -4,7 +4,7 @@
 #include <ratio>
 
 #include "engine/simd/skipping_machine.hpp"
-#include "filters/catalogue/labelled_input.hpp"
+#include "filters/options/labelled_input.hpp"
 #include "filters/script/backslash.hpp"
 
 namespace escpipe {

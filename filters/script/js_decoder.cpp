@@ -4,8 +4,8 @@
 #include <ratio>
 
 #include "engine/simd/skipping_machine.hpp"
-#include "filters/catalogue/labelled_input.hpp"
 #include "filters/charset/short_text.hpp"
+#include "filters/options/labelled_input.hpp"
 #include "filters/script/backslash.hpp"
 
 namespace escpipe {

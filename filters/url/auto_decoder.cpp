@@ -13,7 +13,7 @@
 
 #include "engine/core/ascii.hpp"
 #include "engine/simd/byte_finder.hpp"
-#include "filters/charset/guess.hpp"
+#include "filters/charset/guess/guess.hpp"
 #include "filters/url/url_decoder.hpp"
 
 namespace escpipe::url {

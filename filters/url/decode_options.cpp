@@ -1,7 +1,7 @@
 // url-decode: its options, and the rules that they stand for.
 #include "engine/core/ascii.hpp"
-#include "filters/catalogue/labelled_input.hpp"
-#include "filters/catalogue/option_reader.hpp"
+#include "filters/options/labelled_input.hpp"
+#include "filters/options/option_reader.hpp"
 #include "filters/url/auto_decoder.hpp"
 #include "filters/url/encode_sets.hpp"
 #include "filters/url/url_decoder.hpp"

@@ -9,9 +9,9 @@
 #include <escpipe/catalogue.hpp>
 #include <escpipe/codec.hpp>
 
-#include "filters/catalogue/labelled_input.hpp"
-#include "filters/catalogue/option_reader.hpp"
 #include "filters/charset/recoder.hpp"
+#include "filters/options/labelled_input.hpp"
+#include "filters/options/option_reader.hpp"
 #include "filters/url/encode_sets.hpp"
 #include "filters/url/percent_encode_kernel.hpp"
 

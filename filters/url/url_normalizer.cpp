@@ -6,9 +6,9 @@
 
 #include "engine/core/ascii.hpp"
 #include "engine/simd/skipping_machine.hpp"
-#include "filters/catalogue/option_reader.hpp"
 #include "filters/charset/coder.hpp"
 #include "filters/charset/utf8.hpp"
+#include "filters/options/option_reader.hpp"
 #include "filters/url/encode_sets.hpp"
 
 namespace escpipe {

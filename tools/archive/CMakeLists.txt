@@ -4,7 +4,7 @@ find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
 find_package(fmt REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(escpipe_archive STATIC ${sources})
 target_link_libraries(escpipe_archive PUBLIC escpipe_records escpipe_parallel
                       PRIVATE Boost::url fmt::fmt OpenSSL::Crypto)

@@ -7,7 +7,7 @@
 #include <escpipe/catalogue.hpp>
 
 #include "engine/records/editor.hpp"
-#include "tools/archive/payload.hpp"
+#include "tools/archive/http/payload.hpp"
 
 namespace escpipe::archive {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "tools/archive/extract.hpp"
+#include "tools/archive/extract/extract.hpp"
 #include "tools/cli/option_values.hpp"
 #include "tools/jobs/work.hpp"
 

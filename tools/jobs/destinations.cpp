@@ -9,7 +9,7 @@
 
 #include "engine/core/wording.hpp"
 #include "engine/io/compression.hpp"
-#include "tools/archive/extract.hpp"
+#include "tools/archive/extract/extract.hpp"
 #include "tools/jobs/input.hpp"
 #include "tools/jobs/paths.hpp"
 

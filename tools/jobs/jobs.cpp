@@ -166,7 +166,7 @@ class Job {
     if (files.in_place && !io::is_replaceable(path) && !std::filesystem::is_directory(path)) {
       throw IoError("only a regular file can be replaced");
     }
-    Placement placement{
+    InputContext placement{
         .path = path, .in_place = files.in_place, .compression = settings_.compression};
     if (settings_.task == Task::extract) {
       placement.compression = io::compression_by_suffix(transfer.output);
@@ -180,7 +180,7 @@ class Job {
     return outcome;
   }
 
-  records::Outcome process(Input& input, Sink& output, const Placement& placement) {
+  records::Outcome process(Input& input, Sink& output, const InputContext& placement) {
     MeteredSink metered(output, writing_);
     return work_.run(input, metered, placement,
                      [&](Notice warning) { reporter_.tell(placement.path, std::move(warning)); });

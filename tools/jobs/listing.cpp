@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "engine/core/wording.hpp"
-#include "tools/archive/archive.hpp"
-#include "tools/archive/extract.hpp"
+#include "tools/archive/extract/extract.hpp"
+#include "tools/archive/rewrite/archive.hpp"
 #include "tools/jobs/input.hpp"
 #include "tools/jobs/paths.hpp"
 

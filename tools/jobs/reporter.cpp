@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "engine/core/wording.hpp"
-#include "engine/records/json_filter.hpp"
+#include "engine/records/json/json_filter.hpp"
 
 namespace escpipe::jobs {
 namespace {

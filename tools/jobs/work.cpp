@@ -11,7 +11,7 @@
 #include "engine/io/system.hpp"
 #include "engine/parallel/stream.hpp"
 #include "filters/charset/charset.hpp"
-#include "tools/archive/archive.hpp"
+#include "tools/archive/rewrite/archive.hpp"
 
 namespace escpipe::jobs {
 namespace {
@@ -86,7 +86,7 @@ void Work::check_filtering() const {
   request({});
 }
 
-records::Outcome Work::run(Input& input, Sink& sink, const Placement& placement,
+records::Outcome Work::run(Input& input, Sink& sink, const InputContext& placement,
                            const Warn& warn) const {
   if (!settings_.raw && !placement.is_text) input.decompress();
   const parallel::Plan plan{.threads = threads_,
@@ -108,7 +108,8 @@ records::Outcome Work::run(Input& input, Sink& sink, const Placement& placement,
 }
 
 /// Returns what the pipeline may then take for granted.
-Constraints Work::prepare_text(Input& input, const Placement& placement, const Warn& warn) const {
+Constraints Work::prepare_text(Input& input, const InputContext& placement,
+                               const Warn& warn) const {
   if (!placement.is_text && settings_.view == records::View::records) {
     look_for_container(input, placement, warn);
   }
@@ -126,7 +127,7 @@ Constraints Work::prepare_text(Input& input, const Placement& placement, const W
           .charset = input.converted() || had_bom ? utf8_name : ""};
 }
 
-void Work::look_for_container(Input& input, const Placement& placement, const Warn& warn) const {
+void Work::look_for_container(Input& input, const InputContext& placement, const Warn& warn) const {
   const std::string_view kind = container_kind(input.first_bytes());
   if (kind.empty()) return;
   Notice notice{

@@ -10,7 +10,7 @@
 
 #include "engine/parallel/blocks.hpp"
 #include "engine/records/format.hpp"
-#include "tools/archive/extract.hpp"
+#include "tools/archive/extract/extract.hpp"
 #include "tools/jobs/input.hpp"
 
 namespace escpipe::jobs {
@@ -19,7 +19,7 @@ namespace escpipe::jobs {
 std::vector<records::FormatType> formats();
 
 /// How an input stands in its job.
-struct Placement {
+struct InputContext {
   std::string path;
   /// It is `Files::text`: one value, which is neither compressed nor UTF-16.
   bool is_text = false;
@@ -39,15 +39,15 @@ class Work {
   /// Throws `UsageError`. `settings` must outlive it.
   explicit Work(const Settings& settings);
 
-  records::Outcome run(Input& input, Sink& sink, const Placement& placement,
+  records::Outcome run(Input& input, Sink& sink, const InputContext& placement,
                        const Warn& warn) const;
 
   const parallel::Threads& threads() const { return threads_; }
 
  private:
   void check_filtering() const;
-  Constraints prepare_text(Input& input, const Placement& placement, const Warn& warn) const;
-  void look_for_container(Input& input, const Placement& placement, const Warn& warn) const;
+  Constraints prepare_text(Input& input, const InputContext& placement, const Warn& warn) const;
+  void look_for_container(Input& input, const InputContext& placement, const Warn& warn) const;
   parallel::StageTotals filter_stream(Input& input, Sink& sink, const parallel::Plan& plan,
                                       const Constraints& known) const;
   records::Request request(const Constraints& known) const;

@@ -1,4 +1,2 @@
-escpipe_test(records THREADED
-             SOURCES feed_test.cpp json_test.cpp lines_test.cpp log_test.cpp run_test.cpp
-                     table_test.cpp views_test.cpp xml_test.cpp
-             LIBRARIES escpipe_records)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+escpipe_test(records THREADED SOURCES ${sources} LIBRARIES escpipe_records)

@@ -16,7 +16,7 @@ struct Server {
   }
 
   Request request;
-  Rewriter rewriter{request};
+  BatchRewriter rewriter{request};
   Feed first{request};
   Feed second{request};
 };

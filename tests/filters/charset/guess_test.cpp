@@ -1,4 +1,4 @@
-#include "filters/charset/guess.hpp"
+#include "filters/charset/guess/guess.hpp"
 
 #include "tests/support/filter_checks.hpp"
 

@@ -1,2 +1,2 @@
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 escpipe_test(page SOURCES ${sources})

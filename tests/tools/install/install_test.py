@@ -111,7 +111,7 @@ class InstalledTree(Consumer):
             r"(?:class ESCPIPE_EXPORT |ESCPIPE_EXPORT .* )(\w+)[ (]", "".join(headers.values())
         )
         for symbol in set(symbols) - in_c:
-            self.assertRegex(symbol, rf"^(.* for )?escpipe::v2::({'|'.join(public)})\b")
+            self.assertRegex(symbol, rf"^(.* for )?escpipe::v3::({'|'.join(public)})\b")
 
 
 if __name__ == "__main__":

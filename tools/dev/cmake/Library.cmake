@@ -7,7 +7,7 @@ set(ESCPIPE_PUBLIC_INCLUDES
     ${PROJECT_SOURCE_DIR}/filters/catalogue/include
     ${PROJECT_SOURCE_DIR}/tools/bindings/c/include)
 
-file(GLOB sources CONFIGURE_DEPENDS
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
      engine/core/*.cpp engine/simd/*.cpp filters/*/*.cpp tools/bindings/c/*.cpp)
 # Only the files that define the public interface differ between the forms. The rest compile once.
 file(GLOB interface CONFIGURE_DEPENDS engine/core/catalogue.cpp engine/core/pipeline.cpp

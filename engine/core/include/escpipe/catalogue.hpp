@@ -17,7 +17,7 @@
 namespace escpipe::inline ESCPIPE_ABI {
 
 /// What a transport, such as HTTP's Content-Type, says that a text is.
-enum class ServedAs { unknown, html, xml, plain_text };
+enum class ServedAs { unknown, html, xml, plain_text, css };
 
 /// What the place where a pipeline runs, such as a field of a record, knows of the input and asks
 /// of the filters. Each stage is told what the stages before it have made of that input.

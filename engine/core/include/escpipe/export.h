@@ -13,6 +13,6 @@
 
 /* The inline namespace of the C++ interface. It is renamed whenever a layout changes, so that a
  * program built against older headers fails to load. */
-#define ESCPIPE_ABI v2
+#define ESCPIPE_ABI v3
 
 #endif

@@ -66,6 +66,11 @@ struct Traits {
   /// Empty if it converts nothing, so that text stays in the charset that it came in. A pipeline's
   /// is that of its last stage to have one.
   std::string_view output_charset{};
+  /// The media type that it writes ("text/plain"), in static storage. Empty if a text stays of the
+  /// type that it came in. A pipeline's is that of its last stage to have one.
+  std::string_view output_type{};
+  /// Its purpose is to make a document UTF-8, so a host that has converted one for it keeps that.
+  bool converts_documents = false;
 };
 
 /// A resumable transformation of a byte stream. One thread at a time may use a filter.
@@ -78,7 +83,8 @@ class ESCPIPE_EXPORT Filter {
   /// `done`.
   ///
   /// The caller owns both buffers, which must not overlap and need no padding. Nothing outside them
-  /// is touched, but `out` may be scribbled on past `produced`. A step does not allocate.
+  /// is touched, but `out` may be scribbled on past `produced`. A step allocates only where the
+  /// filter's manual says that it holds text, and running out of memory is then `Status::error`.
   virtual Step step(std::string_view in, std::span<char> out, bool last) noexcept = 0;
 
   /// Starts a new stream.

@@ -1,0 +1,162 @@
+#include "filters/page/charset/declarations.hpp"
+
+#include <algorithm>
+
+#include "engine/core/ascii.hpp"
+
+namespace escpipe::page {
+namespace {
+
+using charset::Charset;
+
+constexpr ByteSet label_bytes = ascii::alphanumerics | ByteSet("-_.:");
+constexpr ByteSet quotes("\"'");
+
+/// A label that could be read as ASCII is not in UTF-16.
+/// https://html.spec.whatwg.org/#prescan-a-byte-stream-to-determine-its-encoding
+const Charset* meaning_in_a_page(const Charset* charset) {
+  if (!charset) return nullptr;
+  if (charset->kind == Charset::Kind::user_defined) return charset::find_charset("windows-1252");
+  return charset->is_utf16() ? &charset::utf8() : charset;
+}
+
+}  // namespace
+
+// https://html.spec.whatwg.org/#algorithm-for-extracting-a-character-encoding-from-a-meta-element
+void LabelFinder::feed(std::uint8_t byte, std::uint64_t offset, bool in_quotes) {
+  switch (state_) {
+    case State::keyword: state_ = in_keyword(byte); break;
+    case State::before_equals:
+      if (!is_space(byte)) state_ = byte == '=' ? State::before_label : in_keyword(byte);
+      break;
+    case State::before_label:
+      if (is_space(byte) || (!keyword_.empty() && quotes.contains(byte))) break;
+      offset_ = offset;
+      state_ = label_bytes.contains(byte) ? in_label(byte, in_quotes) : State::none;
+      break;
+    case State::label: state_ = in_label(byte, in_quotes); break;
+    case State::after_label:
+      if (!is_space(byte)) state_ = State::none;
+      break;
+    default: break;
+  }
+}
+
+void LabelFinder::end_value() { state_ = begun() ? State::found : State::none; }
+
+LabelFinder::State LabelFinder::in_keyword(std::uint8_t byte) {
+  const char lower = ascii::to_lower(static_cast<char>(byte));
+  if (lower != keyword_[matched_]) matched_ = 0;
+  if (lower == keyword_[matched_]) ++matched_;
+  if (matched_ < keyword_.size()) return State::keyword;
+  matched_ = 0;
+  return State::before_equals;
+}
+
+LabelFinder::State LabelFinder::in_label(std::uint8_t byte, bool in_quotes) {
+  if (label_bytes.contains(byte) && !label_.full()) {
+    label_.push(byte);
+    return State::label;
+  }
+  // The slash of `<meta charset=utf-8/>` is part of the value, but is not meant to be.
+  if (byte == '/' && !in_quotes) return State::found;
+  if (keyword_.empty()) return is_space(byte) ? State::after_label : State::none;
+  const bool ends = is_space(byte) || quotes.contains(byte) || byte == ';' || byte == ',';
+  return ends ? State::found : State::none;
+}
+
+void Declared::add_meta(const Charset& charset) {
+  if (size_ < metas_.size() && std::ranges::count(metas(), &charset) == 0)
+    metas_[size_++] = &charset;
+}
+
+void DeclarationReader::follow(std::uint8_t byte, std::uint64_t offset, Tokenizer::Event event,
+                               const Tokenizer& tokenizer) {
+  using Event = Tokenizer::Event;
+  if (state_ == State::prolog) return in_prolog(byte);
+  if (state_ == State::xml_declaration) return in_xml_declaration(byte, offset);
+
+  if (event == Event::attribute_start || event == Event::tag) end_attribute();
+  if (event == Event::attribute_start || event == Event::attribute_name) name_.push_back(byte);
+  if (event == Event::value)
+    in_value(byte, offset, tokenizer.state() != Tokenizer::State::unquoted);
+  if (event == Event::none && tokenizer.state() == Tokenizer::State::before_attribute)
+    end_attribute();
+  if (event == Event::tag) state_ = State::idle;
+  undecided_bytes_ = undecided() ? undecided_bytes_ + 1 : 0;
+  if (event == Event::tag || undecided_bytes_ == max_undecided) judge_meta();
+}
+
+/// XML allows only a byte order mark before its declaration, but many feeds have blank lines.
+void DeclarationReader::in_prolog(std::uint8_t byte) {
+  constexpr std::string_view opening = "<?xml";
+  constexpr ByteSet byte_order_mark("\xEF\xBB\xBF");
+  if (matched_ == opening.size()) {
+    state_ = is_space(byte) ? State::xml_declaration : State::idle;
+  } else if (static_cast<char>(byte) == opening[matched_]) {
+    ++matched_;
+  } else if (matched_ > 0 || !(is_space(byte) || byte_order_mark.contains(byte))) {
+    state_ = State::idle;
+  }
+}
+
+void DeclarationReader::in_xml_declaration(std::uint8_t byte, std::uint64_t offset) {
+  encoding_.feed(byte, offset, true);
+  if (!encoding_.found() && byte != '>') return;
+  declared_.xml = accept(encoding_);
+  encoding_ = LabelFinder();
+  state_ = State::idle;
+}
+
+void DeclarationReader::begin_meta() {
+  state_ = State::meta;
+  name_ = pragma_ = {};
+  attribute_ = other;
+  seen_ = 0;
+}
+
+void DeclarationReader::in_value(std::uint8_t byte, std::uint64_t offset, bool in_quotes) {
+  end_name();
+  if (attribute_ == charset_attribute) charset_.feed(byte, offset, in_quotes);
+  if (attribute_ == content) content_.feed(byte, offset, in_quotes);
+  if (attribute_ == http_equiv && !is_space(byte)) pragma_.push_back(byte);
+}
+
+void DeclarationReader::end_name() {
+  if (name_.size() == 0) return;
+  const Attribute named = name_ == "charset"_name      ? charset_attribute
+                          : name_ == "content"_name    ? content
+                          : name_ == "http-equiv"_name ? http_equiv
+                                                       : other;
+  attribute_ = (seen_ & named) == 0 ? named : other;
+  seen_ |= named;
+  name_ = {};
+}
+
+void DeclarationReader::end_attribute() {
+  end_name();
+  if (attribute_ == charset_attribute) charset_.end_value();
+  if (attribute_ == content) content_.end_value();
+  attribute_ = other;
+  name_ = {};
+}
+
+void DeclarationReader::judge_meta() {
+  const Charset* const named = accept(charset_);
+  const Charset* const in_content = pragma_ == "content-type"_name ? accept(content_) : nullptr;
+  if (named || in_content) declared_.add_meta(named ? *named : *in_content);
+  charset_ = LabelFinder();
+  content_ = LabelFinder("charset");
+  attribute_ = other;
+  undecided_bytes_ = 0;
+}
+
+/// Takes what was found as a declaration. Null if it is no known label.
+const Charset* DeclarationReader::accept(const LabelFinder& finder) {
+  if (!finder.found()) return nullptr;
+  const Charset* const named = charset::find_charset(finder.label());
+  if (named != &charset::utf8()) stale_[stale_size_++] = {finder.offset(), finder.label().size()};
+  return meaning_in_a_page(named);
+}
+
+}  // namespace escpipe::page

@@ -1,0 +1,89 @@
+#include "filters/page/charset/whole_page.hpp"
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "filters/page/extract/page_parts.hpp"
+
+namespace escpipe::page::whole_page_test {
+namespace {
+
+using namespace std::string_literals;
+using Choice = std::pair<std::string_view, CharsetSource>;
+
+/// The guess is always KOI8-R.
+Choice choice(std::string_view page, std::string_view transport = "",
+              ServedAs served_as = ServedAs::html) {
+  const auto guess = [](std::string_view) { return charset::find_charset("koi8-r"); };
+  const auto chosen =
+      WholePageReader().choose(page, charset::find_charset(transport), served_as, guess);
+  return chosen ? Choice(chosen->charset->name, chosen->source) : Choice();
+}
+
+TEST(WholePage, SaysWhereTheCharsetCameFrom) {
+  EXPECT_EQ(choice("\xFF\xFE", "gbk"), Choice("UTF-16LE", CharsetSource::byte_order_mark));
+  EXPECT_EQ(choice("<meta charset=big5>", "gbk"), Choice("GBK", CharsetSource::transport));
+  EXPECT_EQ(choice("<meta charset=gbk>éééééééé"), Choice("UTF-8", CharsetSource::valid_utf8));
+  EXPECT_EQ(choice("é"), Choice("UTF-8", CharsetSource::valid_utf8));
+  const std::string both = "<?xml encoding='big5'?><meta charset=gbk>";
+  EXPECT_EQ(choice(both), Choice("GBK", CharsetSource::meta));
+  EXPECT_EQ(choice(both, "", ServedAs::xml), Choice("Big5", CharsetSource::xml_declaration));
+  EXPECT_EQ(choice(both + "\xF1 ", "", ServedAs::plain_text),
+            Choice("KOI8-R", CharsetSource::guess));
+}
+
+TEST(WholePage, PassesOverLabelsThatTheTextDoesNotFit) {
+  const std::string start = "<meta charset=utf-8>\xE9 " + std::string(40000, ' ');
+  EXPECT_EQ(choice(start + "<meta charset=latin1>", "sjis"),
+            Choice("windows-1252", CharsetSource::meta));
+  EXPECT_EQ(choice("<?xml encoding='latin1'?>" + start),
+            Choice("windows-1252", CharsetSource::xml_declaration));
+  EXPECT_EQ(choice(start, "utf-8"), Choice("KOI8-R", CharsetSource::guess));
+  EXPECT_EQ(choice("\xFF ééééééééé", "utf-8"), Choice("UTF-8", CharsetSource::transport));
+  EXPECT_FALSE(WholePageReader().choose(start, nullptr, ServedAs::html,
+                                        [](std::string_view) { return nullptr; }));
+}
+
+TEST(WholePage, Decodes) {
+  WholePageReader reader;
+  const std::string_view valid = "\uFEFFé";
+  EXPECT_EQ(reader.decode(valid, charset::utf8()).data(), valid.data());
+  EXPECT_EQ(reader.decode("a\xFF\xC3", charset::utf8()), "a\uFFFD\uFFFD");
+  EXPECT_EQ(reader.decode("\xFF\xFE\xE9\0"s, charset::charset_for("utf-16le")), "é");
+}
+
+TEST(WholePage, RelabelsAndSaysIfABrowserWouldSeeIt) {
+  const std::string gap(2000, ' ');
+  WholePageReader reader;
+  std::string page = "<META a='" + gap + "' charset=gbk>" + gap;
+  EXPECT_FALSE(reader.relabel(page));
+  EXPECT_EQ(page, "<META a='" + gap + "' charset=utf-8>" + gap);
+  page = "<?xml encoding='gbk'?>" + gap;
+  EXPECT_FALSE(reader.relabel(page));
+  EXPECT_EQ(page, "<?xml encoding='utf-8'?>" + gap);
+  page = "<meta charset=gbk>";
+  EXPECT_TRUE(reader.relabel(page));
+}
+
+TEST(PageParts, ComeFromOnePass) {
+  PartsReader reader({.title = true, .text = true, .links = true});
+  const PageParts& parts = reader.read(
+      "\uFEFF<svg><title>x</title></svg><title> a &amp;\n b </title><title>x</title><a href=1>c</a>"
+      "<base target=x><base href=' /d '><base href=x><p><a href=2>e",
+      ServedAs::html);
+  EXPECT_EQ(parts.title, "a & b");
+  EXPECT_EQ(parts.text, "c\ne");
+  EXPECT_EQ(parts.links, "1\n2\n");
+  EXPECT_EQ(parts.base, "/d");
+  EXPECT_EQ(parts.links_before_base, 2);
+
+  const PageParts& next = reader.read("f", ServedAs::html);
+  EXPECT_FALSE(next.title || next.base);
+  EXPECT_EQ(next.text + next.links, "f");
+}
+
+}  // namespace
+}  // namespace escpipe::page::whole_page_test

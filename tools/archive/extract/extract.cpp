@@ -1,0 +1,230 @@
+#include "tools/archive/extract/extract.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <utility>
+
+#include "engine/core/wording.hpp"
+#include "engine/io/compression.hpp"
+#include "engine/io/sources.hpp"
+#include "engine/records/charset_guard.hpp"
+#include "tools/archive/extract/page_writer.hpp"
+#include "tools/archive/framing/cutter.hpp"
+#include "tools/archive/rewrite/archive.hpp"
+
+namespace escpipe::archive {
+namespace {
+
+/// By `PageField::Kind`.
+constexpr std::array<std::string_view, 8> names{"id",    "url",  "date",  "charset",
+                                                "title", "text", "links", "html"};
+
+struct FileKind {
+  std::string_view suffix;
+  /// Null for a page.
+  const Syntax* syntax;
+};
+
+constexpr std::array<FileKind, 6> file_kinds{{{".warc", &warc_syntax},
+                                              {".wet", &warc_syntax},
+                                              {".arc", &arc_syntax},
+                                              {".html", nullptr},
+                                              {".htm", nullptr},
+                                              {".xhtml", nullptr}}};
+
+/// With an empty suffix if the name says nothing.
+FileKind kind_by_suffix(std::string_view path) {
+  const std::string name = ascii::to_lower(path);
+  for (const FileKind& kind : file_kinds) {
+    if (name.ends_with(kind.suffix)) return kind;
+  }
+  return {};
+}
+
+FileKind kind_by_name(std::string_view path) {
+  const bool compressed = io::compression_by_suffix(path) != io::Compression::none;
+  return kind_by_suffix(compressed ? path.substr(0, path.rfind('.')) : path);
+}
+
+/// Null for a plain page. An empty stream is an archive without records, and no page.
+const Syntax* syntax_of(io::PeekingSource& source, std::string_view path) {
+  constexpr std::size_t enough = 32;
+  // These wait for as many bytes as it takes to tell.
+  if (source.starts_with("filedesc://")) return &arc_syntax;
+  if (source.starts_with(io::Magic{"WARC/0", "WARC/9"})) return &warc_syntax;
+  const std::string_view first_bytes = source.at_hand(enough);
+  if (archive_kind(first_bytes) == "ARC") return &arc_syntax;
+  if (archive_kind(first_bytes) == "WARC") return &warc_syntax;
+  const FileKind kind = kind_by_name(path);
+  return first_bytes.empty() && kind.suffix.empty() ? &warc_syntax : kind.syntax;
+}
+
+PageField parse_field(std::string_view text, const Catalogue& catalogue) {
+  if (text.find('=') == std::string_view::npos) {
+    const auto found = std::ranges::find(names, text);
+    if (found == names.end()) {
+      throw UsageError(
+          unknown_word("field", text, std::vector<std::string>(names.begin(), names.end())));
+    }
+    return {static_cast<PageField::Kind>(found - names.begin()), std::string(text)};
+  }
+  std::string_view pipeline = text;
+  const std::string_view name = take_until(pipeline, '=');
+  if (name.empty() || !records::is_utf8(name)) {
+    throw UsageError(fmt::format("the field {} needs a name in UTF-8 before its '='", quote(text)));
+  }
+  PipelineFactory make = [&catalogue, pipeline = std::string(pipeline)](const Constraints& asked) {
+    return catalogue.build(pipeline, asked);
+  };
+  make(payload_constraints(ServedAs::html));
+  return {PageField::Kind::pipeline, std::string(name), std::move(make)};
+}
+
+records::Ledger opening_page_ledger() {
+  records::Ledger ledger;
+  ledger.tally("records", "pages", 0);
+  ledger.add(opening_ledger());
+  return ledger;
+}
+
+records::Outcome close(records::Ledger ledger) {
+  records::Outcome outcome = std::move(ledger).close({});
+  sum_up_unreadable("left out", outcome);
+  std::erase_if(outcome.tallies,
+                [](const records::Tally& tally) { return tally.name == "changed"; });
+  return outcome;
+}
+
+}  // namespace
+
+/// One input, as pieces of records. A plain page is one record, of which as much is held as may be
+/// read.
+class Extraction::Input {
+ public:
+  Input(const Extraction& extraction, Source& source, const PlainPage& page)
+      : extraction_(extraction),
+        options_(extraction.options_),
+        page_(page),
+        content_type_(fmt::format(
+            "{};charset={}",
+            kind_by_name(page.path).suffix == ".xhtml" ? "application/xhtml+xml" : "text/html",
+            ascii::trim(page.charset))),
+        archive_(source, options_.on_error != records::OnError::fail),
+        source_(archive_),
+        syntax_(syntax_of(source_, page.path)) {
+    if (!syntax_) return;
+    // A record that is held can be gone past if it proves broken.
+    cutter_.emplace(*syntax_, archive_, options_.max_record, [this](const Record& record) {
+      return archive_.goes_on() || is_page(record, Message(record));
+    });
+  }
+
+  Source& source() { return source_; }
+
+  parallel::Cut cut(const parallel::Pending& pending) {
+    return cutter_ ? cutter_->cut(pending) : cut_plain_page(pending);
+  }
+
+  std::unique_ptr<PageWriter> make_writer() const {
+    return std::make_unique<PageWriter>(extraction_.fields_, options_.on_error,
+                                        options_.max_record);
+  }
+
+  /// Empty unless the piece is a page that is written.
+  std::string_view line_for(const Piece& piece, const parallel::Block& block, PageWriter& writer,
+                            const PayloadReader::BeforeGrowing& before_growing) const {
+    if (piece.kind == Piece::Kind::damage) writer.pass_damage(*piece.fault);
+    if (piece.kind != Piece::Kind::record) return {};
+    const std::string_view bytes = piece.bytes_in(block);
+    return writer.line_for(syntax_ ? syntax_->read(bytes, piece.offset).value() : as_record(bytes),
+                           before_growing);
+  }
+
+  void finish(const records::Ledger& ledger) const {
+    if (cutter_) cutter_->refuse_other_file(ledger);
+  }
+
+ private:
+  parallel::Cut cut_plain_page(const parallel::Pending& pending) {
+    if (!archive_.gaps().empty()) {
+      throw IoError(IoError::Kind::damaged_data, archive_.gaps().front().cause);
+    }
+    const std::size_t size = pending.bytes.size();
+    if (pending.offset == 0 && !pending.last && size <= options_.max_record) return {};
+    const Piece::Kind kind = pending.offset == 0 ? Piece::Kind::record : Piece::Kind::more;
+    return {.size = size, .note = std::vector<Piece>{{kind, pending.offset, size}}};
+  }
+
+  Record as_record(std::string_view page) const {
+    std::vector<HeaderField> fields{{"WARC-Type", "resource"}, {"Content-Type", content_type_}};
+    if (!page_.path.empty()) fields.push_back({"WARC-Record-ID", page_.path});
+    return {.headers = {"", std::move(fields)}, .length = page.size(), .block = page};
+  }
+
+  const Extraction& extraction_;
+  const ExtractOptions& options_;
+  PlainPage page_;
+  std::string content_type_;
+  ArchiveSource archive_;
+  io::PeekingSource source_;
+  /// Null for a plain page, which has no cutter either.
+  const Syntax* syntax_;
+  std::optional<ArchiveCutter> cutter_;
+};
+
+std::span<const std::string_view> field_names() { return names; }
+
+Extraction::Extraction(const ExtractOptions& options, const Catalogue& catalogue)
+    : options_(options) {
+  if (options_.fields.empty()) options_.fields = {"id", "url", "date", "title", "text"};
+  std::set<std::string> keys;
+  for (const std::string& text : options_.fields) {
+    const PageField& field = fields_.emplace_back(parse_field(text, catalogue));
+    if (!keys.insert(field.name).second) {
+      throw UsageError(fmt::format("the field {} is chosen twice", quote(field.name)));
+    }
+  }
+}
+
+Extraction::~Extraction() = default;
+
+records::Outcome Extraction::run(Source& source, Sink& sink, const parallel::Plan& plan,
+                                 const PlainPage& page) const {
+  class PageWorker final : public parallel::Worker {
+   public:
+    PageWorker(const Input& input, records::Ledger& total)
+        : input_(input), total_(total), writer_(input.make_writer()) {}
+
+    void process(const parallel::Block& block, parallel::Output& out) override {
+      for (const Piece& piece : pieces_of(block)) {
+        out.write(input_.line_for(piece, block, *writer_, [&] { out.wait_for_memory(); }));
+      }
+      out.afterwards([&total = total_, own = writer_->take_ledger()] { total.add(own); });
+    }
+
+   private:
+    const Input& input_;
+    records::Ledger& total_;
+    std::unique_ptr<PageWriter> writer_;
+  };
+
+  Input input(*this, source, page);
+  records::Ledger total = opening_page_ledger();
+  parallel::run_blocks(
+      input.source(), sink, plan,
+      [&](const parallel::Pending& pending) { return input.cut(pending); },
+      [&] { return std::make_unique<PageWorker>(input, total); });
+  input.finish(total);
+  return close(std::move(total));
+}
+
+bool is_archive_or_page(std::string_view path) { return !kind_by_name(path).suffix.empty(); }
+
+std::string_view without_archive_suffix(std::string_view path) {
+  return path.substr(0, path.size() - kind_by_suffix(path).suffix.size());
+}
+
+}  // namespace escpipe::archive

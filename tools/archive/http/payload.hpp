@@ -1,0 +1,65 @@
+// From a record's block to its text, as a browser would read it.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <escpipe/catalogue.hpp>
+
+#include "engine/records/ledger.hpp"
+#include "filters/page/charset/whole_page.hpp"
+#include "tools/archive/http/codings.hpp"
+#include "tools/archive/http/message.hpp"
+
+namespace escpipe::archive {
+
+/// Its views are valid until the next one is read.
+struct Payload {
+  /// Without its codings, and still in its charset.
+  std::string_view bytes;
+  /// Valid UTF-8, with the labels that it had.
+  std::string_view text;
+  const charset::Charset* charset = nullptr;
+  ServedAs served_as = ServedAs::unknown;
+  /// HTTP's Content-Length promised more.
+  bool is_short = false;
+};
+
+/// What the pipelines that run on a payload's text are told.
+Constraints payload_constraints(ServedAs served_as);
+
+std::string_view without_bom(std::string_view text);
+
+/// One thread at a time may use it.
+class PayloadReader {
+ public:
+  /// Is called before a payload inflates past `parallel::large_block`.
+  using BeforeGrowing = std::function<void()>;
+
+  /// Reads no block, inflated payload or text of more than `max_size` bytes. `ledger` is told the
+  /// charset of each payload, or why it is unreadable.
+  PayloadReader(std::size_t max_size, records::Ledger& ledger)
+      : max_size_(max_size), ledger_(ledger) {}
+
+  /// Nothing if it is unreadable.
+  std::optional<Payload> read(const Record& record, const Message& message,
+                              const BeforeGrowing& before_growing);
+
+  /// Makes a page's own declarations say UTF-8. Returns whether a browser would see one.
+  bool relabel(std::string& text, ServedAs served_as);
+
+ private:
+  std::optional<Unreadable> unpack(const Record& record, const Message& message,
+                                   const BeforeGrowing& before_growing, Payload& payload);
+  std::optional<Unreadable> decode(std::optional<std::string_view> label, Payload& payload);
+
+  std::size_t max_size_;
+  records::Ledger& ledger_;
+  CodingRemover codings_;
+  page::WholePageReader pages_;
+};
+
+}  // namespace escpipe::archive
