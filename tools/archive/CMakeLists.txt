@@ -9,5 +9,7 @@ add_library(escpipe_archive STATIC ${sources})
 target_link_libraries(escpipe_archive PUBLIC escpipe_records escpipe_parallel
                       PRIVATE Boost::url fmt::fmt OpenSSL::Crypto)
 escpipe_link_system_library(escpipe_archive brotlidec brotli/decode.h)
+escpipe_link_system_library(escpipe_archive idn2 idn2.h)
 escpipe_link_system_library(escpipe_archive uchardet uchardet/uchardet.h)
+escpipe_link_system_library(escpipe_archive zip zip.h)
 escpipe_install_libraries(escpipe-jobs escpipe_archive)
