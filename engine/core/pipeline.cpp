@@ -126,6 +126,12 @@ std::uint64_t Pipeline::escapes() const noexcept {
   return total;
 }
 
+std::uint64_t Pipeline::left_encoded() const noexcept {
+  std::uint64_t total = 0;
+  for (const Slot& slot : slots_) total += slot.stage.filter->left_encoded();
+  return total;
+}
+
 Traits Pipeline::traits() const noexcept {
   Traits all{.triggers = {}, .resets_at_line_feed = true, .preserves_utf8 = true};
   bool line_feed_arrives = true;
@@ -136,6 +142,7 @@ Traits Pipeline::traits() const noexcept {
     all.preserves_utf8 &= stage.preserves_utf8;
     if (!stage.output_charset.empty()) all.output_charset = stage.output_charset;
     if (!stage.output_type.empty()) all.output_type = stage.output_type;
+    if (!stage.converts_to.empty()) all.converts_to = stage.converts_to;
     all.converts_documents |= stage.converts_documents;
     line_feed_arrives &= !stage.triggers.contains('\n');
   }
@@ -164,7 +171,8 @@ std::size_t Pipeline::size() const noexcept { return slots_.size(); }
 
 StageStats Pipeline::stats(std::size_t stage) const noexcept {
   const Slot& slot = slots_[stage];
-  return {slot.stage.name, slot.bytes_in, slot.bytes_out, slot.stage.filter->escapes()};
+  const Filter& filter = *slot.stage.filter;
+  return {slot.stage.name, slot.bytes_in, slot.bytes_out, filter.escapes(), filter.left_encoded()};
 }
 
 std::string Pipeline::describe(const Error& error) const {

@@ -9,6 +9,7 @@ void add_stage(std::vector<StageTotals::Stage>& stages, std::size_t index, const
   stages[index].bytes_in += counted.bytes_in;
   stages[index].bytes_out += counted.bytes_out;
   stages[index].escapes += counted.escapes;
+  stages[index].left_encoded += counted.left_encoded;
 }
 
 }  // namespace

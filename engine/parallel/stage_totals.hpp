@@ -16,6 +16,7 @@ class StageTotals {
     std::uint64_t bytes_in = 0;
     std::uint64_t bytes_out = 0;
     std::uint64_t escapes = 0;
+    std::uint64_t left_encoded = 0;
   };
 
   /// Adds the pipeline's current stream. Allocates only the first time.

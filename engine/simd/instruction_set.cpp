@@ -15,7 +15,8 @@ namespace escpipe::simd {
 namespace {
 
 /// In the order of `InstructionSet`.
-constexpr std::array<std::string_view, 5> set_names{"scalar", "ssse3", "sse4", "avx2", "neon"};
+constexpr std::array<std::string_view, 6> set_names{"scalar", "ssse3",  "sse4",
+                                                    "avx2",   "avx512", "neon"};
 
 thread_local std::optional<InstructionSet> overridden;
 

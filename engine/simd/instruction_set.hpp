@@ -6,8 +6,9 @@
 
 namespace escpipe::simd {
 
-/// `scalar` means no kernels: the state machines do everything.
-enum class InstructionSet { scalar, ssse3, sse4, avx2, neon };
+/// `scalar` means no kernels: the state machines do everything. `avx512` is `avx2`, but for the
+/// few kernels that are written for it too: see wide.hpp.
+enum class InstructionSet { scalar, ssse3, sse4, avx2, avx512, neon };
 
 std::string_view name_of(InstructionSet set);
 
@@ -36,7 +37,8 @@ Kernel choose(Kernel ssse3, Kernel sse4, Kernel avx2, Kernel neon) {
   switch (in_use()) {
     case InstructionSet::ssse3: return ssse3;
     case InstructionSet::sse4: return sse4;
-    case InstructionSet::avx2: return avx2;
+    case InstructionSet::avx2:
+    case InstructionSet::avx512: return avx2;
     case InstructionSet::neon: return neon;
     default: return nullptr;
   }

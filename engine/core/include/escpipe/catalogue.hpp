@@ -82,7 +82,7 @@ class ESCPIPE_EXPORT Catalogue {
 
   std::span<const FilterType> types() const noexcept { return types_; }
 
-  /// Builds what a string such as "html-decode:attribute | url-decode" describes.
+  /// Builds what a string such as "first:flag,option=value | second" describes.
   /// Throws `UsageError`.
   Pipeline build(std::string_view pipeline, const Constraints& constraints = {},
                  std::size_t link_size = Pipeline::default_link_size) const;

@@ -102,10 +102,19 @@ class Codec final : public Filter {
   explicit Codec(Arguments&&... arguments) : machine_(std::forward<Arguments>(arguments)...) {}
 
   Step step(std::string_view in, std::span<char> out, bool last) noexcept override {
-    const std::size_t in_size = in.size();
-    const std::size_t out_size = out.size();
-    const Status status = run(in, out, last);
-    return {in_size - in.size(), out_size - out.size(), status};
+    std::size_t copied = 0;
+    // Most whole values are short and have nothing to change. They are spared the rest.
+    if constexpr (requires { machine_.copy_unchanged(in, out.data()); }) {
+      if (last && offset_ == 0 && !finished_ && in.size() <= std::min(out.size(), longest_value) &&
+          machine_.kernel_may_run()) {
+        offset_ = copied = machine_.copy_unchanged(in, out.data());
+        if (copied == in.size()) {
+          finished_ = true;
+          return {copied, copied, Status::done};
+        }
+      }
+    }
+    return step_after(copied, in, out, last);
   }
 
   void reset() noexcept override {
@@ -129,6 +138,8 @@ class Codec final : public Filter {
   /// Where the kernel gives up, the machine takes this much, so that the two do not alternate on
   /// every byte of awkward input.
   static constexpr std::size_t machine_stretch = 64;
+  /// On more than this, a kernel is faster than `copy_unchanged`.
+  static constexpr std::size_t longest_value = 1024;
 
   static constexpr std::size_t room_for(std::size_t size) {
     if constexpr (KernelMachine<M>) {
@@ -143,6 +154,16 @@ class Codec final : public Filter {
   static constexpr char padding() {
     if constexpr (requires { M::padding; }) return M::padding;
     return kernel_padding;
+  }
+
+  [[gnu::noinline]] Step step_after(std::size_t copied, std::string_view in, std::span<char> out,
+                                    bool last) {
+    const std::size_t in_size = in.size();
+    const std::size_t out_size = out.size();
+    in.remove_prefix(copied);
+    out = out.subspan(copied);
+    const Status status = run(in, out, last);
+    return {in_size - in.size(), out_size - out.size(), status};
   }
 
   [[gnu::always_inline]] Status run(std::string_view& in, std::span<char>& out, bool last) {
@@ -180,7 +201,8 @@ class Codec final : public Filter {
   }
 
   /// Most short strings and most ends of buffers have nothing to change, and padding them costs
-  /// more than the rest of a call. A machine that can tell so offers `copy_unchanged`.
+  /// more than the rest of a call. A machine that can tell so offers `copy_unchanged`. What that
+  /// copies leaves it with nothing to write at the finish.
   [[gnu::always_inline]] void copy_unchanged(std::string_view& in, std::span<char>& out) {
     if constexpr (requires { machine_.copy_unchanged(in, out.data()); }) {
       if (in.size() > kernel_overrun || out.size() < in.size()) return;

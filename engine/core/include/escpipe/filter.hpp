@@ -71,6 +71,9 @@ struct Traits {
   std::string_view output_type{};
   /// Its purpose is to make a document UTF-8, so a host that has converted one for it keeps that.
   bool converts_documents = false;
+  /// The charset that it converts text to, whether it writes that as it is or as escapes, which
+  /// `output_charset` sees as ASCII. A pipeline's is that of its last stage to have one.
+  std::string_view converts_to{};
 };
 
 /// A resumable transformation of a byte stream. One thread at a time may use a filter.
@@ -97,6 +100,9 @@ class ESCPIPE_EXPORT Filter {
   virtual std::uint64_t escapes() const noexcept { return 0; }
 
   virtual Traits traits() const noexcept { return {}; }
+
+  /// How many values of this stream kept some escapes because their charset could not be told.
+  virtual std::uint64_t left_encoded() const noexcept { return 0; }
 };
 
 }  // namespace escpipe::inline ESCPIPE_ABI

@@ -43,6 +43,7 @@ struct StageStats {
   std::uint64_t bytes_in = 0;
   std::uint64_t bytes_out = 0;
   std::uint64_t escapes = 0;
+  std::uint64_t left_encoded = 0;
 };
 
 /// Filters in a row, with one fixed buffer between neighbours. Of several errors, the earliest in
@@ -64,6 +65,7 @@ class ESCPIPE_EXPORT Pipeline final : public Filter {
   Error error() const noexcept override;
   std::uint64_t escapes() const noexcept override;
   Traits traits() const noexcept override;
+  std::uint64_t left_encoded() const noexcept override;
 
   /// Filters `in` as one whole stream. Throws `DataError`.
   std::string apply(std::string_view in);
@@ -74,7 +76,7 @@ class ESCPIPE_EXPORT Pipeline final : public Filter {
   std::size_t size() const noexcept;
   StageStats stats(std::size_t stage) const noexcept;
 
-  /// For people: "url-decode: byte 9: malformed escape: '%' without two hex digits".
+  /// For people: "NAME (stage 2): byte 9 of its input: CAUSE".
   std::string describe(const Error& error) const;
 
  private:
