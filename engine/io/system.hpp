@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -22,13 +23,15 @@ struct RegularFile {
   std::uint64_t device = 0;
   std::uint64_t inode = 0;
   std::uint64_t size = 0;
+  /// The upper half of `inode`, where that has 128 bits.
+  std::uint64_t inode_high = 0;
 
   /// Nothing if there is no such file, or it is of another kind.
   static std::optional<RegularFile> at(const std::string& path);
   static std::optional<RegularFile> behind(StandardStream stream);
 
   friend std::weak_ordering operator<=>(const RegularFile& a, const RegularFile& b) {
-    return std::pair(a.device, a.inode) <=> std::pair(b.device, b.inode);
+    return std::tie(a.device, a.inode, a.inode_high) <=> std::tie(b.device, b.inode, b.inode_high);
   }
   friend bool operator==(const RegularFile& a, const RegularFile& b) { return std::is_eq(a <=> b); }
 };

@@ -1,6 +1,8 @@
 // The table of formats, and what a format is asked to do.
 #pragma once
 
+#include <cstdint>
+#include <limits>
 #include <memory>
 #include <span>
 #include <string>
@@ -10,6 +12,10 @@
 
 #include "engine/parallel/blocks.hpp"
 #include "engine/records/ledger.hpp"
+
+namespace escpipe::parallel {
+class CharsetCensus;
+}
 
 namespace escpipe::records {
 
@@ -67,6 +73,13 @@ struct Request {
   std::string input_name;
   /// Another input goes to the same output, so the last record must end its line.
   bool more_follows = false;
+  /// The limit of the whole output, so that a record which alone would pass it is given up early.
+  std::uint64_t max_output = std::numeric_limits<std::uint64_t>::max();
+  /// Whether `&name;` or `&#10;` stands for a character, so that its `;` is no sign of a table's
+  /// delimiter. The engine has no list of names.
+  bool (*is_reference)(std::string_view) = [](std::string_view text) { return text.size() > 3; };
+  /// If not null, it is shown the input and the output.
+  parallel::CharsetCensus* census = nullptr;
 };
 
 inline Outcome run(const Request& request, Source& source, Sink& sink, const parallel::Plan& plan) {

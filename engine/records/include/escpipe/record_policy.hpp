@@ -1,4 +1,4 @@
-// What all record formats have in common, WARC included.
+// What all record formats have in common, those outside the engine included.
 #pragma once
 
 #include <cstddef>
@@ -66,6 +66,8 @@ struct Problem {
     missing_field,
     /// Cells got a leading '.
     formulas,
+    /// A JSON string has an escape such as `\x22`.
+    byte_escape,
   };
 
   std::string text;
