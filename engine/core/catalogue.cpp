@@ -27,6 +27,15 @@ void pass_through(const Traits& filter, Constraints& text) {
   }
 }
 
+/// The first charset that these stages are told to read their input in; or nothing.
+std::string_view first_named_charset(std::span<const ParsedStage> stages) {
+  for (const ParsedStage& stage : stages) {
+    const auto named = stage.options.find(stage.type->input_charset_option);
+    if (named != stage.options.end()) return named->second;
+  }
+  return {};
+}
+
 }  // namespace
 
 void Catalogue::add(FilterType type) {
@@ -46,6 +55,7 @@ Pipeline Catalogue::build(std::string_view pipeline, const Constraints& constrai
   if (known.input_is_utf8) known.charset = utf8_name;
   for (auto stage = parsed.begin(); stage != parsed.end(); ++stage) {
     Constraints own = known;
+    own.read_as = first_named_charset({stage + 1, parsed.end()});
     if (std::any_of(stage + 1, parsed.end(), escapes_any_byte)) {
       own.keep = {};
       own.output_must_be_utf8 = own.keep_noncharacters = false;

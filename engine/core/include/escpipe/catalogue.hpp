@@ -37,6 +37,10 @@ struct Constraints {
   ServedAs served_as = ServedAs::unknown;
   /// Decoders leave U+FFFE and U+FFFF encoded, as XML cannot hold them.
   bool keep_noncharacters = false;
+  /// The label of the charset in which a later stage reads the bytes that this one writes, as its
+  /// option has it. A byte of `keep` that is a part of a character there need not stay encoded.
+  /// `build` sets it, and it is not used afterwards.
+  std::string_view read_as{};
 };
 
 /// Makes one more pipeline of a kind, for a thread, a connection or a record format.
@@ -65,6 +69,8 @@ struct FilterType {
   std::function<Passes(const Options&, const Constraints&)> make;
   /// It escapes whatever it is given, so the stages before it are free to write any byte.
   bool escapes_any_byte = false;
+  /// The option, if it has one, that names the charset in which it reads its input.
+  std::string input_charset_option{};
 };
 
 /// What `make` returns for a filter of one pass.
