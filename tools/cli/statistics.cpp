@@ -43,9 +43,9 @@ std::string statistics_text(const jobs::Report& report) {
       report.bytes_out, report.seconds,
       human_size(static_cast<double>(report.bytes_in) / report.seconds),
       tallies_text(report.tallies));
-  for (const auto& [name, bytes_in, bytes_out, escapes] : report.stages) {
-    text +=
-        fmt::format("{}: {} bytes in, {} out, {} escapes\n", name, bytes_in, bytes_out, escapes);
+  for (const auto& [name, bytes_in, bytes_out, escapes, left_encoded] : report.stages) {
+    text += fmt::format("{}: {} bytes in, {} out, {} escapes", name, bytes_in, bytes_out, escapes);
+    text += left_encoded > 0 ? fmt::format(", {} values left encoded\n", left_encoded) : "\n";
   }
   return text;
 }

@@ -25,6 +25,7 @@ Kind kind_of(const records::Problem& problem) {
     case records::Problem::Kind::other_format: return Kind::other_format;
     case records::Problem::Kind::missing_field: return Kind::missing_field;
     case records::Problem::Kind::formulas: return Kind::formulas;
+    case records::Problem::Kind::byte_escape: return Kind::byte_escape;
     default: return Kind::bad_data;
   }
 }
@@ -87,10 +88,11 @@ std::string to_json(const Report& report) {
   }
   std::vector<std::string> stages;
   stages.reserve(report.stages.size());
-  for (const auto& [name, bytes_in, bytes_out, escapes] : report.stages) {
+  for (const auto& [name, bytes_in, bytes_out, escapes, left_encoded] : report.stages) {
     stages.push_back(
-        fmt::format(R"({{"name": "{}", "bytes_in": {}, "bytes_out": {}, "escapes": {}}})",
-                    in_json(name), bytes_in, bytes_out, escapes));
+        fmt::format(R"({{"name": "{}", "bytes_in": {}, "bytes_out": {}, "escapes": {}{}}})",
+                    in_json(name), bytes_in, bytes_out, escapes,
+                    left_encoded > 0 ? fmt::format(R"(, "left_encoded": {})", left_encoded) : ""));
   }
   return fmt::format(R"({{"inputs": {{"done": {}, "skipped": {}, "failed": {}}}, )"
                      R"("bytes_in": {}, "bytes_out": {}, "seconds": {:.6f}, {}"stages": [{}]}})"
@@ -122,7 +124,8 @@ void Reporter::done(const std::string& input, const records::Outcome& outcome) {
 
 Report Reporter::close() && {
   for (const auto& stage : stages_.stages()) {
-    report_.stages.push_back({stage.name, stage.bytes_in, stage.bytes_out, stage.escapes});
+    report_.stages.push_back(
+        {stage.name, stage.bytes_in, stage.bytes_out, stage.escapes, stage.left_encoded});
   }
   report_.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();

@@ -64,6 +64,16 @@ struct Settings {
 
   /// The caller's included; 0 is one for each core. The output does not depend on it.
   unsigned threads = 1;
+
+  /// The rest is for `extract`. Only pages in one of these languages or a kind of one, such as "ja"
+  /// or "pt-br"; "none" stands for those that declare none. Empty for all.
+  std::vector<std::string> languages;
+  /// The HTTP statuses that give pages. Empty for any.
+  std::vector<unsigned> statuses = {200};
+  /// Only pages whose main content, if that is a field, or else whose text has so many characters.
+  std::size_t min_text = 0;
+  /// The URL that the paths of plain pages are resolved against.
+  std::optional<std::string> base_url;
 };
 
 /// What a job reads and writes. The path "-" is standard input or output.
@@ -117,12 +127,18 @@ struct Notice {
     missing_field,
     /// Cells got a leading ', which `allow_formulas` prevents.
     formulas,
-    /// An entry of a directory is neither a file nor a directory.
+    /// Entries of a directory are not read.
     left_out,
     /// These three are refused before anything is written.
     output_is_input,
     outputs_clash,
     outside_root,
+    /// A JSON string has an escape such as `\x22`.
+    byte_escape,
+    /// UTF-8 was written into a text in another charset. It needs an `encoding`, or `raw`.
+    two_charsets,
+    /// The input was converted to UTF-8, but its escapes stand for bytes that are not.
+    escapes_not_utf8,
   };
 
   Kind kind = Kind::other;
@@ -142,6 +158,8 @@ struct Report {
     std::uint64_t bytes_in = 0;
     std::uint64_t bytes_out = 0;
     std::uint64_t escapes = 0;
+    /// The values of which some escapes stayed, since no charset fitted them.
+    std::uint64_t left_encoded = 0;
   };
 
   /// Such as "records", "changed", 12; or "charsets", "shift_jis", 3.
