@@ -14,7 +14,7 @@ namespace {
 bool take_newline(Cursor& in) { return in.take_line_end() || in.take("\f"); }
 
 /// What follows a backslash. None for a line continuation, and before a non-ASCII character.
-std::optional<char32_t> read_escape(Cursor& in) {
+std::optional<char32_t> read_css_escape(Cursor& in) {
   if (const std::optional<char32_t> number = in.take_hex(1, 6)) {
     if (!in.take(" ") && !in.take("\t")) take_newline(in);
     const bool is_character =
@@ -44,7 +44,7 @@ class CssDecoder {
     Cursor in(bytes, last);
     in.take("\\");
     const bool ends_the_text = in.at_end();
-    const std::optional<char32_t> code_point = read_escape(in);
+    const std::optional<char32_t> code_point = read_css_escape(in);
     if (in.starved()) return 0;
     ends_the_text ? out.put(in.taken()) : writer_.write(code_point, in.taken(), out);
     return in.position();

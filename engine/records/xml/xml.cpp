@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::size_t max_depth = 1024;
 constexpr std::size_t max_name = 1024;
-constexpr ByteSet spaces(xml_spaces);
+constexpr ByteSet xml_space_set(xml_spaces);
 
 /// What the reader has met in a batch.
 struct Finding {
@@ -71,7 +71,7 @@ class XmlScanner {
   }
 
   void check_outside_root(std::size_t end) {
-    while (at_ < end && spaces.contains(text_[at_])) ++at_;
+    while (at_ < end && xml_space_set.contains(text_[at_])) ++at_;
     if (at_ == end) return;
     fault("there is text outside the root element");
     excuses_text_ = true;
@@ -220,7 +220,7 @@ class XmlScanner {
   }
 
   bool skip_spaces() {
-    while (at_ < text_.size() && spaces.contains(text_[at_])) ++at_;
+    while (at_ < text_.size() && xml_space_set.contains(text_[at_])) ++at_;
     return at_ < text_.size();
   }
 

@@ -14,8 +14,6 @@ namespace {
 
 using records::BadRecord;
 
-constexpr std::size_t npos = std::string_view::npos;
-
 Record with_block(std::string_view bytes, std::uint64_t offset, HeaderBlock headers,
                   std::uint64_t length) {
   Record record{.offset = offset, .headers = std::move(headers), .length = length};
@@ -96,7 +94,8 @@ std::optional<ArcLine> parse_arc_line(std::string_view line) {
       parse_number(ascii::trim(line).substr(ascii::trim(line).rfind(' ') + 1));
   std::string_view rest = line;
   const std::string_view first_word = take_until(rest, ' ');
-  if (!length || !ascii::is_letter(line.front()) || first_word.find(':') == npos) {
+  if (!length || !ascii::is_letter(line.front()) ||
+      first_word.find(':') == std::string_view::npos) {
     return std::nullopt;
   }
   for (std::string_view address = take_until(rest, ' '); !rest.empty();) {
@@ -149,7 +148,7 @@ const Syntax arc_syntax{
     .next_candidate =
         [](std::string_view bytes) {
           const std::size_t line_feed = bytes.find('\n');
-          return line_feed == npos ? npos : line_feed + 1;
+          return line_feed == std::string_view::npos ? std::string_view::npos : line_feed + 1;
         },
     .header_size = [](std::string_view bytes) { return first_arc_line(bytes).size(); },
     .read = read_arc_record,
@@ -165,7 +164,7 @@ std::optional<std::string_view> Record::uri(std::string_view header) const {
 RecordStart find_record(const Syntax& syntax, std::string_view bytes) {
   for (std::size_t position = 0;;) {
     const std::size_t distance = syntax.next_candidate(bytes.substr(position));
-    if (distance == npos) return {bytes.size(), Verdict::no};
+    if (distance == std::string_view::npos) return {bytes.size(), Verdict::no};
     position += distance;
     const Verdict verdict = syntax.starts_record(bytes.substr(position));
     if (verdict != Verdict::no) return {position, verdict};

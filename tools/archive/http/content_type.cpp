@@ -7,8 +7,6 @@
 namespace escpipe::archive {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 /// The position of the quote that closes the one at `opening`, or else the end.
 std::size_t closing_quote(std::string_view text, std::size_t opening) {
   std::size_t at = opening + 1;
@@ -19,7 +17,7 @@ std::size_t closing_quote(std::string_view text, std::size_t opening) {
 /// Takes a type off a list, whose commas count only outside quotes.
 std::string_view take_type(std::string_view& list) {
   std::size_t end = list.find_first_of(",\"");
-  while (end != npos && list[end] == '"') {
+  while (end != std::string_view::npos && list[end] == '"') {
     end = list.find_first_of(",\"", closing_quote(list, end) + 1);
   }
   const std::string_view type = list.substr(0, end);
@@ -91,7 +89,7 @@ void ContentType::relabel(const HeaderField& field, bool must_declare,
     }
     if (!must_declare || label_ || type.data() != text_.data()) continue;
     // An open quote would swallow a parameter at the end.
-    const std::string_view before = type.find('"') == npos ? type : essence_;
+    const std::string_view before = type.find('"') == std::string_view::npos ? type : essence_;
     splicer.replace(before.substr(before.size()),
                     before.ends_with(';') ? " charset=utf-8" : "; charset=utf-8");
   }

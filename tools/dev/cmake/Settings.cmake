@@ -21,6 +21,12 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # Only debug builds use anything of libhwy, which is slow to load.
 add_link_options(LINKER:--as-needed)
 
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+if(CMAKE_UNITY_BUILD)
+  # g++ takes each of the included files for a header.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endif()
+
 # Which system_NAME files implement the system.hpp headers.
 if(WIN32)
   set(ESCPIPE_SYSTEM windows)

@@ -62,6 +62,7 @@ kit_library(kit_brotli SOURCES ${kit_sources}/brotli/c/common/*.c ${kit_sources}
 kit_library(kit_uchardet
             SOURCES ${kit_sources}/uchardet/src/*.cpp ${kit_sources}/uchardet/src/LangModels/*.cpp)
 set_target_properties(kit_program_options kit_brotli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(kit_gmock kit_uchardet PROPERTIES UNITY_BUILD OFF)
 
 # What escpipe_link_system_library would look for.
 set(ESCPIPE_BROTLIDEC_LIBRARY kit_brotli)
