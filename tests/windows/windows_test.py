@@ -34,7 +34,8 @@ class Zip(unittest.TestCase):
     def test_has_the_headers_and_a_licence_for_each_library(self):
         for name in "include/escpipe/escpipe.h", "bin/escpipe.dll", "lib/libescpipe.dll.a":
             self.assertTrue((BUILD / name).is_file(), name)
-        for name in "boost", "brotli", "isa-l", "openssl", "simdjson", "uchardet", "zstd":
+        libraries = "boost brotli isa-l libidn2 libzip openssl simdjson uchardet zlib zstd"
+        for name in libraries.split():
             self.assertTrue(any((BUILD / "licenses" / name).iterdir()), name)
 
     def test_a_c_program_links_with_the_dll(self):

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034  # the lists are for the scripts that source this file
-# The Debian 12 packages that each job needs, and how to get them.
+# The Debian 12 packages that each job needs, how to get them, and how to build.
 
 build_packages=(
   g++ cmake ninja-build libhwy-dev libboost1.81-dev libboost-program-options1.81-dev libfmt-dev
@@ -11,6 +11,12 @@ test_packages=(
   "${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev python3 python3-dev make nginx
   nginx-dev gzip zstd xz-utils bzip2 acl curl zlib1g-dev pkg-config cmark-gfm
 )
+arm_packages=(cmake ninja-build python3 g++-aarch64-linux-gnu qemu-user)
+windows_packages=(
+  cmake ninja-build make nasm dpkg-dev python3 googletest libboost1.81-dev libhwy-dev libisal-dev
+  libuchardet-dev
+)
+wine_packages=(wine wine64 unzip bsdutils python3)
 
 is_debian_12() {
   grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release
@@ -52,4 +58,9 @@ configure_release() {
   missing=$(missing_packages "$@" | xargs)
   [[ -z $missing ]] || echo "Install this system's equivalents of these Debian packages: $missing"
   return 1
+}
+
+build_preset() {
+  cmake --preset "$1" >/dev/null
+  cmake --build --preset "$1" --parallel "$(nproc)" -- --quiet -k 0
 }

@@ -18,7 +18,7 @@ class Deb(Consumer):
 
     def test_depends_on_what_it_loads(self):
         depends = run("dpkg-deb", "--field", self.deb, "Depends")
-        for name in "libisal2", "libzstd1", "libbrotli1", "libssl3", "libstdc++6":
+        for name in "libisal2", "libzstd1", "libbrotli1", "libssl3", "libstdc++6", "libzip4":
             self.assertIn(name, depends)
 
     def test_command(self):
