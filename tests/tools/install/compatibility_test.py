@@ -1,39 +1,17 @@
 """What was written against the last release still works. Needs git's history and abidiff."""
 
-import os
+import re
 import shutil
 import sys
 import unittest
 
 from consumer import BUILD, ROOT, Consumer, run
 
-RELEASE = "6d8c00e"
+RELEASE = "75545d3"
+C_HEADERS = "tools/bindings/c/include"
 
 # Tests of the release that expect a result which has since been corrected, by what holds today.
-CORRECTED = {
-    "nginx inflates gzip": ["compressed_body_passes_with_a_warning", "gunzip_comes_too_late"],
-    "a log's fields may have names": ["a_bad_field_is_wrong_usage_before_any_file_is_opened"],
-    "markup leaves text/plain alone": [
-        "no_declaration_gains_one",
-        "plain_text_has_no_meta_elements",
-        "text_in_responses_resources_and_conversions_is_filtered",
-    ],
-    "a false label or a few bad bytes leave a page readable": [
-        "unknown_charsets_and_invalid_text",
-        "an_unreadable_body_is_copied_and_counted",
-        "counts",
-    ],
-    "the last Content-Type counts": [
-        "the_first_of_repeated_headers_counts_and_all_are_made_true",
-        "other_records_are_copied",
-    ],
-    "skip goes on after broken framing": ["broken_framing_fails_after_the_good_records"],
-    "json is a format, so js no longer completes to jsonl": ["bash", "fish", "zsh"],
-    "there are options that the release's docs lack": ["so_have_the_docs"],
-    "xz and bzip2 are read": ["other_formats_get_advice_or_are_taken_raw"],
-    "a directory stands for its files": ["bad_files_are_reported_and_the_others_finish"],
-    "batch passes None through": ["names_the_value_at_fault"],
-}
+CORRECTED = {}
 
 # C++ is compatible as source only.
 ONLY_THE_C_ABI = """
@@ -54,6 +32,11 @@ sys.exit(not tests or not unittest.TextTestRunner().run(unittest.TestSuite(tests
 """
 
 
+def public_includes(source):
+    folders = "engine/core", "filters/catalogue", "tools/bindings/c"
+    return [f"-I{source}/{folder}/include" for folder in folders]
+
+
 class Release(Consumer):
     @classmethod
     def setUpClass(cls):
@@ -63,17 +46,19 @@ class Release(Consumer):
         run("git", "archive", "--prefix=release/", "-o", cls.folder / "tar", RELEASE, cwd=ROOT)
         run("tar", "-xf", "tar", cwd=cls.folder)
         run("cmake", "--install", BUILD, "--prefix", cls.prefix)
-        cls.old_library = cls.library_with_types(cls.old)
-        cls.old_header = cls.old / "tools/c-api/include"
+        cls.old_library = cls.c_abi_with_types(cls.old)
         cls.old_programs = cls.build_old_programs()
 
     @classmethod
-    def library_with_types(cls, source):
-        build = cls.folder / f"debug-{source.name}"
-        options = "-DCMAKE_BUILD_TYPE=Debug", "-DESCPIPE_BUILD_TESTS=0", "-DESCPIPE_BUILD_TOOLS=0"
-        run("cmake", "-GNinja", "-S", source, "-B", build, "-DESCPIPE_PRECOMPILE=1", *options)
-        run("cmake", "--build", build, "--target", "escpipe_shared", "-j", str(os.cpu_count()))
-        return build / "lib/libescpipe.so"
+    def c_abi_with_types(cls, source):
+        """The library of a source tree without what its C functions call: one to link, not run."""
+        library = cls.folder / f"abi-{source.name}/libescpipe.so"
+        library.parent.mkdir()
+        flags = "-std=c++20", "-g", "-fPIC", "-shared", "-DESCPIPE_BUILDING_SHARED", f"-I{source}"
+        names = f"-Wl,-soname=libescpipe.so.0,--version-script={source}/tools/dev/cmake/exports.map"
+        files = source.glob("tools/bindings/c/*.cpp")
+        run("c++", *flags, *public_includes(source), names, *files, "-o", library)
+        return library
 
     @classmethod
     def build_old_programs(cls):
@@ -94,7 +79,7 @@ class Release(Consumer):
     def test_the_c_abi_has_only_grown(self):
         rules = self.folder / "suppressions"
         rules.write_text(ONLY_THE_C_ABI)
-        headers = "--hd1", self.old_header, "--hd2", ROOT / "tools/bindings/c/include"
+        headers = "--hd1", self.old / C_HEADERS, "--hd2", ROOT / C_HEADERS
         options = (
             "--no-added-syms",
             "--no-unreferenced-symbols",
@@ -103,25 +88,36 @@ class Release(Consumer):
             "--suppr",
             rules,
         )
-        library = self.library_with_types(ROOT)
-        run("abidiff", *options, *headers, self.old_library, library)
-        with self.assertRaisesRegex(AssertionError, "escpipe_new_with"):
-            run("abidiff", *options, library, self.old_library)
+        run("abidiff", *options, *headers, self.old_library, self.c_abi_with_types(ROOT))
+
+        broken = self.folder / "broken"
+        shutil.copytree(self.old, broken)
+        header = broken / C_HEADERS / "escpipe/escpipe.h"
+        header.write_text(header.read_text().replace("ESCPIPE_DONE = 2", "ESCPIPE_DONE = 9"))
+        with self.assertRaisesRegex(AssertionError, "ESCPIPE_DONE"):
+            headers = "--hd1", self.old / C_HEADERS, "--hd2", broken / C_HEADERS
+            run("abidiff", *options, *headers, self.old_library, self.c_abi_with_types(broken))
+
+    def test_the_built_library_has_each_c_function_in_its_old_version(self):
+        old, new = (
+            set(re.findall(r"(?m)^escpipe_.*", run("nm", "-Dj", "--defined-only", library)))
+            for library in (self.old_library, BUILD / "lib/libescpipe.so")
+        )
+        self.assertIn("escpipe_new@@ESCPIPE_0.1", old)
+        self.assertEqual(old - new, set())
 
     def test_a_c_program_needs_no_rebuild(self):
         program = self.folder / "stream"
-        flags = f"-I{self.old_header}", f"-L{self.old_library.parent}", "-lescpipe"
+        flags = *public_includes(self.old), self.old_library, "-Wl,--allow-shlib-undefined"
         run("cc", self.old / "examples/stream.c", "-o", program, *flags)
         self.assertIn(str(BUILD / "lib"), run("ldd", program, LD_LIBRARY_PATH=BUILD / "lib"))
         self.assert_decodes_the_sample(program, LD_LIBRARY_PATH=BUILD / "lib")
 
-    def test_a_stale_cpp_program_fails_to_load(self):
-        program = self.folder / "custom_filter"
-        flags = [f"-I{path}" for path in self.old.glob("*/*/include")]
-        flags += [f"-L{self.old_library.parent}", "-lescpipe"]
-        run("c++", "-std=c++20", self.old / "examples/custom_filter.cpp", "-o", program, *flags)
-        with self.assertRaisesRegex(AssertionError, "undefined symbol"):
-            run(program, LD_LIBRARY_PATH=BUILD / "lib")
+    def test_a_stale_cpp_program_finds_none_of_its_symbols(self):
+        source, program = self.old / "examples/custom_filter.cpp", self.folder / "custom_filter"
+        flags = *public_includes(self.old), BUILD / "lib/libescpipe.so"
+        with self.assertRaisesRegex(AssertionError, "undefined reference to .escpipe::v2::"):
+            run("c++", "-std=c++20", source, "-o", program, *flags)
 
     def test_its_examples(self):
         self.assert_decodes_the_sample(self.old_programs / "bin/example_stream")
@@ -129,9 +125,11 @@ class Release(Consumer):
 
     def test_its_end_to_end_and_python_tests(self):
         tests = self.old / "tests"
-        paths = [*tests.glob("e2e/*/*_test.py"), tests / "tools/python/python_test.py"]
+        paths = [*tests.glob("e2e/*/*_test.py"), *tests.glob("tools/python/python_*test.py")]
         self.assertGreater(len(paths), 10)
         left_out = [name for names in CORRECTED.values() for name in names]
+        defined = re.findall(r"def test_(\w+)", "".join(path.read_text() for path in paths))
+        self.assertEqual(set(left_out) - set(defined), set())
         for path in paths:
             search = f"{path.parent}:{tests}:{BUILD / 'python'}"
             with self.subTest(path.name):
