@@ -7,7 +7,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -20,6 +19,8 @@ LONG = 60 * MIB
 MAX_RECORD = 64 * MIB
 # Tenfold, with room for noise. Quadratic would be a hundredfold.
 MOST_SLOWDOWN = 25
+# `time` counts in hundredths, so less than this is too coarse to divide by.
+LEAST_SECONDS = 0.05
 
 
 def memory_bound(threads: int, result_size: int) -> int:
@@ -84,9 +85,11 @@ def cases() -> dict[str, tuple[Case, int]]:
 
 
 def seconds_and_peak(command: list[str]) -> tuple[float, int]:
-    start = time.perf_counter()
-    subprocess.run(["time", "-f%M", "-opeak", *command], stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - start, int(Path("peak").read_text()) * 1024
+    """The seconds are the processor's, which other work on the machine hardly changes."""
+    timed = ["time", "-f%U %S %M", "-ousage", *command]
+    subprocess.run(timed, stdout=subprocess.DEVNULL, check=True)
+    user, system, kibibytes = Path("usage").read_text().split()
+    return max(float(user) + float(system), LEAST_SECONDS), int(kibibytes) * 1024
 
 
 def measure(name: str, case: Case, command: list[str], bound: int) -> bool:
