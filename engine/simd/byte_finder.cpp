@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/simd/targets.hpp"
+#include "engine/simd/wide.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/simd/byte_finder.cpp"
@@ -82,13 +83,46 @@ std::size_t copy_until_byte(const ByteFinder::Tables& tables, std::string_view t
 HWY_AFTER_NAMESPACE();
 #endif
 
+#if HWY_ONCE && ESCPIPE_HAS_WIDE
+namespace escpipe::simd::wide {
+
+/// Masks spare a short text the branches on its length.
+ESCPIPE_WIDE std::size_t copy_until_byte(const ByteFinder::Tables& tables, std::string_view text,
+                                         char* out) {
+  const Bytes low = load_table(tables.low.entries.data());
+  const Bytes high = load_table(tables.high.entries.data());
+  const auto members = [&](Bytes bytes) ESCPIPE_WIDE {
+    return is_inside(bytes, low) | is_inside(bytes ^ splat(0x80), high);
+  };
+  std::size_t at = 0;
+  for (; text.size() - at >= 2 * lanes; at += lanes) {
+    const Bytes bytes = load(&text[at]);
+    store(bytes, out + at);
+    if (const Mask found = members(bytes); found != 0) return at + std::countr_zero(found);
+  }
+  const std::size_t split = std::min(at + lanes, text.size());
+  const auto copy_part = [&](std::size_t from, std::size_t end) ESCPIPE_WIDE {
+    const Mask within = first_lanes(end - from);
+    const Bytes bytes = _mm512_maskz_loadu_epi8(within, text.data() + from);
+    _mm512_mask_storeu_epi8(out + from, within, bytes);
+    return static_cast<std::size_t>(std::countr_zero(members(bytes) | ~within));
+  };
+  const std::size_t first = copy_part(at, split);
+  const std::size_t second = copy_part(split, text.size());
+  return at + first + first / lanes * second;
+}
+
+}  // namespace escpipe::simd::wide
+#endif
+
 #if HWY_ONCE
 namespace escpipe::simd {
 
 ByteFinder::ByteFinder(const ByteSet& set)
     : set_(set),
       find_kernel_(ESCPIPE_CHOOSE_KERNEL(Kernel, find_byte)),
-      copy_kernel_(ESCPIPE_CHOOSE_KERNEL(Kernel, copy_until_byte)) {
+      copy_kernel_(
+          ESCPIPE_WIDE_OR(wide::copy_until_byte, ESCPIPE_CHOOSE_KERNEL(Kernel, copy_until_byte))) {
   ByteSet high;
   for (std::uint8_t byte = 0; byte < 0x80; ++byte) {
     if (set.contains(byte | 0x80)) high.insert(byte);

@@ -33,6 +33,10 @@ std::vector<InstructionSet> detect() {
   if ((HWY_TARGETS & HWY_SSE4) && __builtin_cpu_supports("sse4.2"))
     sets.push_back(InstructionSet::sse4);
   if ((HWY_TARGETS & HWY_AVX2) && avx2) sets.push_back(InstructionSet::avx2);
+  const bool avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
+                      __builtin_cpu_supports("avx512vbmi2");
+  if (HWY_ARCH_X86_64 && sets.back() == InstructionSet::avx2 && avx512)
+    sets.push_back(InstructionSet::avx512);
 #elif HWY_ARCH_ARM_A64 && (HWY_TARGETS & HWY_NEON)
   sets.push_back(InstructionSet::neon);
 #endif

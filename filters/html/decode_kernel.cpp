@@ -40,8 +40,13 @@ HWY_INLINE bool is_run_shaped(const char* ampersand) {
 template <bool Picky>
 class Run {
  public:
-  HWY_INLINE Run(const ReferenceRules& rules, std::string_view in, char* out)
-      : rules_(rules), end_(in.data() + in.size()), from_(in.data()), to_(out) {}
+  HWY_INLINE Run(const ReferenceRules& rules, WideNumbers wide_numbers, std::string_view in,
+                 char* out)
+      : rules_(rules),
+        wide_numbers_(wide_numbers),
+        end_(in.data() + in.size()),
+        from_(in.data()),
+        to_(out) {}
 
   HWY_INLINE Progress all(bool& dense) {
     const char* const in = from_;
@@ -126,12 +131,18 @@ class Run {
   }
 
   HWY_INLINE bool write_run() {
+    const bool is_wide = wide_numbers_ && from_ < end_;
+    const Progress run = is_wide ? wide_numbers_({from_, end_}, to_) : narrow_run();
+    advance(run.consumed, run.produced);
+    escapes_ += run.escapes;
+    in_runs_ += run.escapes;
+    return run.consumed != 0;
+  }
+
+  HWY_INLINE Progress narrow_run() {
     const std::size_t count = from_[2] == 'x' ? decode_numeric_run<16>(from_, end_, to_)
                                               : decode_numeric_run<10>(from_, end_, to_);
-    advance(run_reference_size * count, 3 * count);
-    escapes_ += count;
-    in_runs_ += count;
-    return count != 0;
+    return {run_reference_size * count, 3 * count, count};
   }
 
   HWY_INLINE void copy_up_to(const char* stop) {
@@ -149,6 +160,7 @@ class Run {
   }
 
   const ReferenceRules& rules_;
+  const WideNumbers wide_numbers_;
   const CommonReferences& common_ = CommonReferences::get();
   const EntityIndex& index_ = EntityIndex::get();
   const char* const end_;
@@ -159,12 +171,14 @@ class Run {
   std::size_t in_runs_ = 0;
 };
 
-Progress decode_all(const ReferenceRules& rules, bool& dense, std::string_view in, char* out) {
-  return Run<false>(rules, in, out).all(dense);
+Progress decode_all(const ReferenceRules& rules, WideNumbers wide_numbers, bool& dense,
+                    std::string_view in, char* out) {
+  return Run<false>(rules, wide_numbers, in, out).all(dense);
 }
 
-Progress decode_some(const ReferenceRules& rules, bool& dense, std::string_view in, char* out) {
-  return Run<true>(rules, in, out).all(dense);
+Progress decode_some(const ReferenceRules& rules, WideNumbers wide_numbers, bool& dense,
+                     std::string_view in, char* out) {
+  return Run<true>(rules, wide_numbers, in, out).all(dense);
 }
 
 }  // namespace escpipe::html::HWY_NAMESPACE

@@ -5,6 +5,7 @@
 
 #include "engine/core/ascii.hpp"
 #include "engine/simd/targets.hpp"
+#include "engine/simd/wide.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/html/encode_kernel.cpp"
@@ -172,12 +173,70 @@ Progress encode_all_scripts(const Escaper& escaper, std::string_view in, char* o
 HWY_AFTER_NAMESPACE();
 #endif
 
+#if HWY_ONCE && ESCPIPE_HAS_WIDE
+namespace escpipe::html::wide {
+
+using namespace simd::wide;
+
+/// Spreads each byte over as many lanes as "&quot;" has, and then drops those that it does not
+/// need.
+ESCPIPE_WIDE Progress encode_bytes(const Escaper& escaper, std::string_view in, char* const out) {
+  constexpr std::size_t width = 6;
+  constexpr std::size_t per_vector = lanes / width;
+  constexpr std::size_t stride = width * per_vector;
+  constexpr Mask firsts = 0x0041041041041041;
+  // The references, in rows of eight after an empty one. No two of their bytes share a low nibble.
+  static constexpr std::string_view markup = "&<>\"'";
+  alignas(lanes) static constexpr auto rows = tabulate([](std::size_t i) {
+    const std::size_t row = i / 8;
+    return row == 0 || row > markup.size() || i % 8 >= width
+               ? 0
+               : ShortText::of(reference_for(markup[row - 1]))[i % 8];
+  });
+  alignas(lanes) static constexpr auto row_of_nibble = tabulate([](std::size_t i) {
+    const auto has_nibble = [i](std::uint8_t byte) { return byte % 16U == i % 16; };
+    return 8 * (std::ranges::find_if(markup, has_nibble) - markup.begin() + 1);
+  });
+  alignas(lanes) static constexpr auto columns =
+      tabulate([](std::size_t i) { return i < stride ? i % width : 7; });
+  alignas(lanes) static constexpr auto sources = tabulate<width * lanes>([](std::size_t i) {
+    return i / lanes * per_vector + i % lanes / width + (i % lanes % width == 0 ? 0 : lanes);
+  });
+  const Bytes references = load(rows.data());
+  const Bytes triggers = load_table(escaper.ascii_triggers().entries.data());
+
+  Progress done;
+  char* to = out;
+  for (; done.consumed < in.size(); done.consumed += stride) {
+    const Bytes bytes = load(in.data() + done.consumed);
+    const Mask escaped = is_inside(bytes, triggers) & first_lanes(stride);
+    if (escaped == 0) {
+      store(bytes, to);
+      to += stride;
+      continue;
+    }
+    done.escapes += std::popcount(escaped);
+    const Bytes first = select(escaped, splat('&'), bytes);
+    const Bytes row = _mm512_maskz_permutexvar_epi8(escaped, bytes, load(row_of_nibble.data()));
+    for (std::size_t part = 0; part < width; ++part) {
+      const Bytes spread = look_up(first, row, load(&sources[part * lanes])) | load(columns.data());
+      const Bytes text = _mm512_mask_permutexvar_epi8(spread, ~firsts, spread, references);
+      to = store_only(text, is_non_zero(text) | firsts, to);
+    }
+  }
+  done.produced = to - out;
+  return done;
+}
+
+}  // namespace escpipe::html::wide
+#endif
+
 #if HWY_ONCE
 namespace escpipe::html {
 
 EncodeKernel choose_encode_kernel(const Escaper& escaper) {
   if ((escaper.triggers() - ascii::all).empty())
-    return ESCPIPE_CHOOSE_KERNEL(EncodeKernel, encode_bytes);
+    return ESCPIPE_WIDE_OR(wide::encode_bytes, ESCPIPE_CHOOSE_KERNEL(EncodeKernel, encode_bytes));
   return escaper.escapes_all_scripts() ? ESCPIPE_CHOOSE_KERNEL(EncodeKernel, encode_all_scripts)
                                        : ESCPIPE_CHOOSE_KERNEL(EncodeKernel, encode_few_scripts);
 }

@@ -1,23 +1,11 @@
 #include "filters/html/escaper.hpp"
 
-#include <string_view>
-
 #include "engine/core/ascii.hpp"
 
 namespace escpipe::html {
 namespace {
 
 using NonAscii = EncodeRules::NonAscii;
-
-constexpr std::string_view reference_for(std::uint8_t markup) {
-  switch (markup) {
-    case '&': return "&amp;";
-    case '<': return "&lt;";
-    case '>': return "&gt;";
-    case '"': return "&quot;";
-    default: return "&#39;";
-  }
-}
 
 /// The first bytes of the non-ASCII characters that may be escaped.
 ByteSet leads_for(const EncodeRules& rules) {

@@ -25,6 +25,16 @@ struct EncodeRules {
   enum class NonAscii { literal, decimal, hex, named, dotnet } non_ascii = NonAscii::literal;
 };
 
+constexpr std::string_view reference_for(std::uint8_t markup) {
+  switch (markup) {
+    case '&': return "&amp;";
+    case '<': return "&lt;";
+    case '>': return "&gt;";
+    case '"': return "&quot;";
+    default: return "&#39;";
+  }
+}
+
 /// How html-encode spells each character, for its machine and its kernel alike.
 class Escaper {
  public:

@@ -2,12 +2,13 @@
 
 #include "engine/core/ascii.hpp"
 #include "engine/simd/targets.hpp"
+#include "engine/simd/wide.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/url/percent_decode_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/bytes-inl.hpp"
+#include "engine/simd/escapes-inl.hpp"
 
 #if ESCPIPE_IS_VECTOR_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -15,46 +16,7 @@ namespace escpipe::url::HWY_NAMESPACE {
 
 using namespace simd::HWY_NAMESPACE;
 
-constexpr std::size_t stride = 64;
-
-/// For each choice of bytes to keep from eight, the shuffle that packs them: first for the low half
-/// of 16 bytes, then for the high. Highway's own Compress is several times slower on bytes.
-constexpr auto packing_shuffles = [] {
-  std::array<std::uint8_t, 8 * (2 * 256 + 1)> shuffles{};  // one spare, since 16 bytes are loaded
-  for (unsigned entry = 0; entry < 2 * 256; ++entry) {
-    for (unsigned from = 0, to = 8 * entry; from < 8; ++from) {
-      if ((entry >> from & 1) != 0) shuffles[to++] = entry / 256 * 8 + from;
-    }
-  }
-  return shuffles;
-}();
-
-HWY_INLINE char* store_only(const std::array<char, stride>& bytes, std::uint64_t kept, char* out) {
-  const hn::Full128<std::uint8_t> sixteen;
-  const auto* const unpacked = reinterpret_cast<const std::uint8_t*>(bytes.data());
-  for (std::size_t group = 0; group < stride / 8; ++group) {
-    const std::size_t choice = kept >> (8 * group) & 0xFF;
-    const auto shuffle = hn::LoadU(sixteen, &packing_shuffles[8 * (group % 2 * 256 + choice)]);
-    const auto packed = hn::TableLookupBytes(hn::Load(sixteen, unpacked + group / 2 * 16), shuffle);
-    hn::StoreU(hn::LowerHalf(packed), hn::Full64<std::uint8_t>(),
-               reinterpret_cast<std::uint8_t*>(out));
-    out += static_cast<unsigned>(std::popcount(choice));
-  }
-  return out;
-}
-
-HWY_INLINE Bytes shift_into_high_nibbles(Bytes nibbles) {
-  const hn::Repartition<std::uint16_t, ByteTag> pairs;
-  return hn::BitCast(byte_tag, hn::ShiftLeft<4>(hn::BitCast(pairs, nibbles))) & splat(0xF0);
-}
-
-/// The value of each hex digit. Any other byte gives more than 15.
-HWY_INLINE Bytes hex_values(Bytes bytes) {
-  // A digit lands on F6-FF and a letter on 0-5; saturation then sends all else out of range.
-  const Bytes digit = hn::SaturatedSub(bytes + splat(0xFF - '9'), splat(6)) - splat(0xF0);
-  const Bytes letter = hn::SaturatedAdd((bytes & splat(0xDF)) - splat('A'), splat(10));
-  return hn::Min(digit, letter);
-}
+constexpr std::size_t stride = word_bits;
 
 /// Valid escapes cannot overlap, so every lane is decided at once from the two bytes after it.
 template <bool Careful>
@@ -92,7 +54,7 @@ HWY_INLINE Progress decode(const PercentDecodeKernel& kernel, std::string_view i
       const Bytes bytes = load(from + i);
       const Bytes high = hex_values(load(from + i + 1));
       const Bytes low = hex_values(load(from + i + 2));
-      const Bytes value = shift_into_high_nibbles(high) | low;
+      const Bytes value = shifted<4>(high) | low;
       ByteMask decodes = hn::And(bytes == percent, is_between(high | low, 0, 15));
       if constexpr (Careful) {
         stops |= bits_of(hn::AndNot(decodes, bytes == percent)) & stopping_strays;
@@ -125,13 +87,55 @@ Progress decode_some(const PercentDecodeKernel& kernel, std::string_view in, cha
 HWY_AFTER_NAMESPACE();
 #endif
 
+#if HWY_ONCE && ESCPIPE_HAS_WIDE
+namespace escpipe::url::wide {
+
+using namespace simd::wide;
+
+template <bool Careful>
+ESCPIPE_WIDE Progress decode(const PercentDecodeKernel& kernel, std::string_view in,
+                             char* const out) {
+  const PercentDecodeKernel::Settings settings = kernel.settings();
+  const Bytes kept = load_table(kernel.kept().entries.data());
+  const Bytes kept_high_bit = splat(settings.keep.contains(0x80) ? 0x80 : 0);
+  const Bytes plus = splat(settings.plus ? '+' : ' ');
+
+  std::size_t at = 0;
+  char* to = out;
+  Mask carried = 0;
+  for (; at < in.size(); at += lanes) {
+    const char* const from = in.data() + at;
+    const Bytes bytes = load(from);
+    const Bytes high = hex_values(load(from + 1));
+    const Bytes low = hex_values(load(from + 2));
+    const Bytes value = (_mm512_slli_epi16(high, 4) & splat(0xF0)) | low;
+    const Mask percents = equal(bytes, '%');
+    Mask escapes = percents & ~is_non_ascii(high | low);
+    if constexpr (Careful) {
+      if (settings.stop_at_stray && escapes != percents) break;
+      if (settings.stop_at_non_ascii && is_non_ascii(bytes) != 0) break;
+      escapes &= ~(is_inside(value, kept) | is_non_ascii(value & kept_high_bit));
+    }
+    const Bytes literal = select(_mm512_cmpeq_epi8_mask(bytes, plus), splat(' '), bytes);
+    to = store_only(select(escapes, value, literal), ~(carried | escapes << 1 | escapes << 2), to);
+    carried = (escapes >> 63) | (escapes >> 62);
+  }
+  const std::size_t consumed = at + std::popcount(carried);
+  const auto produced = static_cast<std::size_t>(to - out);
+  return {consumed, produced, (consumed - produced) / 2};
+}
+
+}  // namespace escpipe::url::wide
+#endif
+
 #if HWY_ONCE
 namespace escpipe::url {
 
 PercentDecodeKernel::PercentDecodeKernel(const Settings& settings)
     : settings_(settings), kept_(settings.keep) {
   const bool all = settings.keep.empty() && !settings.stop_at_stray && !settings.stop_at_non_ascii;
-  run_ = all ? ESCPIPE_CHOOSE_KERNEL(Run, decode_all) : ESCPIPE_CHOOSE_KERNEL(Run, decode_some);
+  run_ = all ? ESCPIPE_WIDE_OR(&wide::decode<false>, ESCPIPE_CHOOSE_KERNEL(Run, decode_all))
+             : ESCPIPE_WIDE_OR(&wide::decode<true>, ESCPIPE_CHOOSE_KERNEL(Run, decode_some));
 }
 
 void PercentDecodeKernel::rewind(Progress& progress, const char* in, std::size_t count) const {

@@ -1,6 +1,7 @@
 #include "filters/url/percent_encode_kernel.hpp"
 
 #include "engine/simd/targets.hpp"
+#include "engine/simd/wide.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/url/percent_encode_kernel.cpp"
@@ -71,11 +72,49 @@ Progress encode(const PercentEncodeTables& tables, std::string_view in, char* co
 HWY_AFTER_NAMESPACE();
 #endif
 
+#if HWY_ONCE && ESCPIPE_HAS_WIDE
+namespace escpipe::url::wide {
+
+using namespace simd::wide;
+
+/// Spreads each byte over three lanes, and then drops the digits of those that are literal.
+ESCPIPE_WIDE Progress encode(const PercentEncodeTables& tables, std::string_view in,
+                             char* const out) {
+  alignas(lanes) static constexpr auto sources =
+      tabulate<3 * lanes>([](std::size_t i) { return i / 3 + (i % 3 == 1 ? lanes : 0); });
+  // For each of the three vectors that are written, the lanes that begin a byte's three.
+  constexpr std::array<Mask, 3> thirds{0x9249249249249249, 0x4924924924924924, 0x2492492492492492};
+  const Bytes literal = load_table(tables.literal.entries.data());
+  const Bytes digits = load_table(tables.hex_digits);
+  const Bytes space = splat(tables.space);
+
+  std::size_t consumed = 0;
+  char* to = out;
+  for (; consumed < in.size(); consumed += lanes) {
+    const Bytes bytes = load(in.data() + consumed);
+    const Mask escaped = ~is_inside(bytes, literal);
+    const Bytes first = select(escaped, splat('%'), select(equal(bytes, ' '), space, bytes));
+    const Bytes high = _mm512_maskz_permutexvar_epi8(escaped, _mm512_srli_epi16(bytes, 4), digits);
+    const Bytes low = _mm512_maskz_permutexvar_epi8(escaped, bytes, digits);
+    for (std::size_t part = 0; part < 3; ++part) {
+      const Bytes source = load(&sources[part * lanes]);
+      const Bytes spread = _mm512_mask_permutexvar_epi8(look_up(first, high, source),
+                                                        thirds[(part + 1) % 3], source, low);
+      to = store_only(spread, is_non_zero(spread) | thirds[part], to);
+    }
+  }
+  const auto produced = static_cast<std::size_t>(to - out);
+  return {consumed, produced, (produced - consumed) / 2};
+}
+
+}  // namespace escpipe::url::wide
+#endif
+
 #if HWY_ONCE
 namespace escpipe::url {
 
 PercentEncodeKernel choose_percent_encode_kernel() {
-  return ESCPIPE_CHOOSE_KERNEL(PercentEncodeKernel, encode);
+  return ESCPIPE_WIDE_OR(wide::encode, ESCPIPE_CHOOSE_KERNEL(PercentEncodeKernel, encode));
 }
 
 }  // namespace escpipe::url

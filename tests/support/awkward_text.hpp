@@ -33,6 +33,8 @@ inline std::string awkward_text(std::mt19937& random, std::size_t size) {
       "<meta charset=sjis>"sv, "<meta charset=utf-8>"sv, "<a href='"sv, "<![CDATA["sv, "]]>"sv,
       "\\"sv, "\\\\"sv, "\\n"sv, "\\\r"sv, "\r"sv, "\u2028"sv, "\\x4"sv, "\\xE6\\x97\\xA5"sv, "\\377"sv, "\\0"sv,
       "\\u65E5"sv, "\\uD83D"sv, "\\uDE00"sv, "\\u{"sv, "\\u{1F600}"sv, "\\3c "sv, "\\ffff"sv, "%EF%BF%BF"sv,
+      "\\u0416"sv, "\\u007F"sv, "\\uFFFE"sv, "\\3042"sv, "\\416 "sv, "\\00ff0c"sv, "\\d800 "sv, "\\07f"sv,
+      "%C5%B9"sv, "&#&#123;4;"sv, "&#1234a;"sv,
   };
   // clang-format on
   std::array<std::string_view, 12> chosen;
