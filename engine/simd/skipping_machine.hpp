@@ -18,6 +18,10 @@ namespace escpipe::simd {
 
 /// Rewrites one escape or character at a time. To resume it after a buffer's end is to ask it again
 /// with more. If it has a state, it also has `finish(Emitter&)` and `reset()`.
+///
+/// It may have a kernel, `Progress rewrite_run(bytes, out)`, which is tried first at each opener.
+/// That takes whole escapes and the text between them, or nothing, and touches no more of `out`
+/// than `bytes` is long.
 template <class R>
 concept Rewriter =
     requires(R rewriter, std::string_view bytes, bool last, std::uint64_t offset, Emitter& out) {
@@ -77,7 +81,7 @@ class SkippingMachine {
       const std::string_view rest = in.substr(done.consumed);
       char* const to = out + done.produced;
       const Progress more = openers_.has(rest.front())
-                                ? rewrite_one(rest, to)
+                                ? rewrite_some(rest, to, room - done.produced)
                                 : copy_plain(rest.substr(0, room - done.produced), to);
       if (more.consumed == 0) break;
       done += more;
@@ -91,7 +95,11 @@ class SkippingMachine {
     return {size, size};
   }
 
-  Progress rewrite_one(std::string_view in, char* out) {
+  Progress rewrite_some(std::string_view in, char* out, [[maybe_unused]] std::size_t room) {
+    if constexpr (requires { rewriter_.rewrite_run(in, out); }) {
+      const Progress run = rewriter_.rewrite_run(in.substr(0, room), out);
+      if (run.consumed > 0) return run;
+    }
     Error error;
     Emitter emitter(out, error);
     const std::size_t size = rewriter_.rewrite(in, false, 0, emitter);

@@ -108,6 +108,7 @@ FilterType transcode_type() {
               {"jis-variants", "", std::string(charset::jis_variants_help)},
           },
       .make = charset::make_transcode,
+      .input_charset_option = "from",
   };
 }
 

@@ -6,6 +6,7 @@
 #include "engine/simd/skipping_machine.hpp"
 #include "filters/options/labelled_input.hpp"
 #include "filters/script/backslash.hpp"
+#include "filters/script/unit_kernel.hpp"
 
 namespace escpipe {
 namespace script {
@@ -50,8 +51,15 @@ class CssDecoder {
     return in.position();
   }
 
+  Progress rewrite_run(std::string_view bytes, char* out) const {
+    const bool may_be_unit = bytes.size() > 3 && ascii::is_hex_digit(bytes[3]) &&
+                             ascii::is_hex_digit(bytes[2]) && ascii::is_hex_digit(bytes[1]);
+    return may_be_unit ? kernel_(bytes, out) : Progress{};
+  }
+
  private:
   CharacterWriter writer_;
+  UnitKernel kernel_ = choose_css_kernel();
 };
 
 }  // namespace

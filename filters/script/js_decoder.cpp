@@ -1,4 +1,5 @@
 // js-decode: https://tc39.es/ecma262/#sec-literals-string-literals, in sloppy mode.
+#include <array>
 #include <memory>
 #include <optional>
 #include <ratio>
@@ -6,7 +7,9 @@
 #include "engine/simd/skipping_machine.hpp"
 #include "filters/charset/short_text.hpp"
 #include "filters/options/labelled_input.hpp"
+#include "filters/options/later_reader.hpp"
 #include "filters/script/backslash.hpp"
+#include "filters/script/unit_kernel.hpp"
 
 namespace escpipe {
 namespace script {
@@ -116,16 +119,22 @@ class JsDecoder {
  public:
   /// Two surrogates, each as \u{...}.
   static constexpr std::size_t longest = 2 * (most_braced_digits + 4);
-  static constexpr std::size_t max_burst = longest;
-  using Growth = std::ratio<1>;
+  static constexpr std::size_t max_burst = 2 * longest;
+  /// A lead byte and "\\" may become four bytes.
+  using Growth = std::ratio<4, 3>;
 
   JsDecoder(const OptionReader& options, const Constraints& constraints)
       : writer_(options, constraints),
         strict_(options.has("strict")),
         bytes_(options.has("bytes")),
-        only_text_(constraints.output_must_be_utf8 || constraints.keep_noncharacters) {}
+        only_text_(constraints.output_must_be_utf8 || constraints.keep_noncharacters),
+        protected_(constraints.keep) {
+    // No later stage reads text in another charset if it is known to be UTF-8.
+    const bool is_utf8 = constraints.input_is_utf8 || legacy_charset(constraints);
+    if (!only_text_ && (bytes_ || !is_utf8)) later_reader_ = LaterReader::of(constraints);
+  }
 
-  ByteSet openers() const { return ByteSet("\\"); }
+  ByteSet openers() const { return ByteSet("\\") | (later_reader_ ? ascii::non_ascii : ByteSet()); }
 
   Traits traits() const {
     Traits traits = backslash_traits;
@@ -134,6 +143,10 @@ class JsDecoder {
   }
 
   std::size_t rewrite(std::string_view bytes, bool last, std::uint64_t offset, Emitter& out) const {
+    if (later_reader_) {
+      const std::optional<std::size_t> size = rewrite_character(*later_reader_, bytes, last, out);
+      if (size) return *size;
+    }
     Cursor in(bytes, last);
     in.take("\\");
     const JsEscape escape = read_escape(in);
@@ -149,6 +162,11 @@ class JsDecoder {
       writer_.write(vanishes ? std::nullopt : std::optional(escape.value), in.taken(), out);
     }
     return in.position();
+  }
+
+  Progress rewrite_run(std::string_view bytes, char* out) const {
+    const bool may_be_unit = bytes.starts_with("\\u") && !bytes.starts_with("\\u00");
+    return may_be_unit && !later_reader_ ? kernel_(bytes, out) : Progress{};
   }
 
  private:
@@ -170,11 +188,58 @@ class JsDecoder {
     return in.position();
   }
 
+  /// Takes a literal byte, or an escape that stands for one byte.
+  std::optional<std::uint8_t> take_byte(Cursor& in) const {
+    if (!in.take("\\")) return in.take_if([](std::uint8_t /*byte*/) { return true; });
+    const auto letter = in.take_if([](std::uint8_t c) { return c >= ' ' && c < 0x80 && c != 'u'; });
+    const JsEscape escape = letter ? read_after(*letter, in) : JsEscape{JsEscape::malformed};
+    if (escape.kind == JsEscape::malformed || (escape.value >= 0x80 && !bytes_))
+      return std::nullopt;
+    return escape.value;
+  }
+
+  /// If `text` begins with a non-ASCII byte, does as `rewrite` for all the bytes of the character
+  /// that `reader` will find there. None of them stays encoded.
+  [[gnu::noinline]] std::optional<std::size_t> rewrite_character(const LaterReader& reader,
+                                                                 std::string_view text, bool last,
+                                                                 Emitter& out) const {
+    Cursor in(text, last);
+    FixedString<Character::max_length> bytes;
+    std::array<std::size_t, Character::max_length + 1> ends{};
+    std::size_t length = 0;
+    while (length == 0) {
+      const std::optional<std::uint8_t> byte = take_byte(in);
+      if (in.starved()) return 0;
+      if (bytes.empty() && byte.value_or(0) < 0x80) return std::nullopt;
+      if (byte) {
+        bytes.push(*byte);
+        ends[bytes.size()] = in.position();
+      }
+      length = reader.length_of(bytes.view(), !byte);
+    }
+    for (std::size_t i = 0; i < length; ++i) {
+      const std::uint8_t byte = bytes.view()[i];
+      const bool escaped = ends[i + 1] - ends[i] > 1;
+      if (escaped) out.count_escape();
+      // If the guess is another charset, the byte is a character after all, and the escape stays.
+      if (escaped && !reader.charset() && byte < 0x80 && protected_.contains(byte)) {
+        out.put('%');
+        out.put(digits_of(byte, 16).view());
+      } else {
+        out.put(byte);
+      }
+    }
+    return ends[length];
+  }
+
   CharacterWriter writer_;
   bool strict_;
   bool bytes_;
   /// Bytes that are not valid UTF-8 stay encoded.
   bool only_text_;
+  ByteSet protected_;
+  std::optional<LaterReader> later_reader_;
+  UnitKernel kernel_ = choose_js_kernel();
 };
 
 }  // namespace

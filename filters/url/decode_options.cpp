@@ -1,6 +1,7 @@
 // url-decode: its options, and the rules that they stand for.
 #include "engine/core/ascii.hpp"
 #include "filters/options/labelled_input.hpp"
+#include "filters/options/later_reader.hpp"
 #include "filters/options/option_reader.hpp"
 #include "filters/url/auto_decoder.hpp"
 #include "filters/url/encode_sets.hpp"
@@ -70,6 +71,16 @@ bool converts_first(const OptionReader& options, const Constraints& constraints)
   return rules.charset ? rules.charset != labelled : rules.unicode;
 }
 
+/// Where bytes are written for a later stage to read, only whole characters of it stay encoded.
+url::DecodeRules for_last_pass(url::DecodeRules rules, const Constraints& constraints) {
+  const std::optional<LaterReader> reader = LaterReader::of(constraints);
+  if (rules.charset || !reader || !reader->charset()) return rules;
+  rules.charset = reader->charset();
+  rules.writes_bytes = true;
+  rules.literals_are_utf8 = false;
+  return rules;
+}
+
 std::unique_ptr<Filter> make_pass(url::DecodeRules rules) {
   // UTF-8 passes through its own decoder unchanged, and faster than past it.
   if (rules.charset && rules.charset->is_utf8()) rules.literals_are_utf8 = false;
@@ -90,7 +101,7 @@ FilterType::Passes make_url_decode(const Options& given, Constraints constraints
     passes.push_back(make_pass(for_earlier_pass(rules, guesses || rules.charset)));
   }
   passes.push_back(guesses ? url::make_auto_decoder(rules, constraints.whole_values)
-                           : make_pass(rules));
+                           : make_pass(for_last_pass(rules, constraints)));
   return passes;
 }
 
@@ -115,6 +126,7 @@ FilterType url_decode_type() {
               {"dotnet", "", "do exactly as HttpUtility.UrlDecode"},
           },
       .make = make_url_decode,
+      .input_charset_option = "charset",
   };
 }
 

@@ -27,6 +27,8 @@ struct DecodeRules {
   enum class OnInvalid { replace, keep, fail } on_invalid = OnInvalid::replace;
   /// Literal non-ASCII bytes are UTF-8 already, and pass by the charset.
   bool literals_are_utf8 = false;
+  /// The charset only tells which bytes are characters, for `keep`. A later stage converts them.
+  bool writes_bytes = false;
 
   bool keeps(char32_t code_point) const {
     if (keep_noncharacters && (code_point == 0xFFFE || code_point == 0xFFFF)) return true;

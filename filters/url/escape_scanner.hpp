@@ -10,6 +10,9 @@
 
 namespace escpipe::url {
 
+/// The cause that strict filters give.
+inline constexpr const char* lone_surrogate_cause = "malformed escape: a lone surrogate";
+
 struct Token {
   enum Kind : std::uint8_t {
     literal,

@@ -78,7 +78,7 @@ class DecodeMachine {
   bool goes_through_charset(const Token& token) const;
   void take(const Token& token, Emitter& out);
   void write_token(const Token& token, Emitter& out);
-  void write_character(const charset::Character& character, std::size_t length, Emitter& out);
+  void write_character(const charset::Character& character, std::string_view bytes, Emitter& out);
   void end_run(Emitter& out);
   bool stays_encoded(char32_t code_point) const;
   void note_written(char32_t code_point);
@@ -181,7 +181,8 @@ Traits DecodeMachine::traits() const {
   Traits traits{.triggers = ByteSet(rules_.plus ? "%+" : "%"),
                 .resets_at_line_feed = true,
                 .preserves_utf8 = rules_.keeps(0x80)};
-  if (!rules_.charset) return traits;
+  if (!rules_.charset || rules_.writes_bytes) return traits;
+  if (!rules_.charset->is_utf8()) traits.converts_to = utf8_name;
 
   const bool keeps_invalid = rules_.on_invalid == OnInvalid::keep;
   const bool literals_pass =
@@ -208,7 +209,7 @@ void DecodeMachine::take(const Token& token, Emitter& out) {
   spellings_[spelling_count_++] =
       token.escape.empty() ? ShortText::of_word(token.value, 1) : ShortText::of(token.escape);
   characters_->push(token.value, [&](const Character& character, std::string_view bytes) {
-    write_character(character, bytes.size(), out);
+    write_character(character, bytes, out);
   });
 }
 
@@ -225,9 +226,9 @@ bool DecodeMachine::goes_through_charset(const Token& token) const {
 [[gnu::always_inline]] inline void DecodeMachine::write_token(const Token& token, Emitter& out) {
   const bool lone_surrogate = token.kind == Token::lone_surrogate;
   if (rules_.strict && (lone_surrogate || token.kind == Token::stray)) {
-    out.fail(ErrorKind::malformed_escape, token.offset,
-             lone_surrogate ? "malformed escape: a lone surrogate"
-                            : "malformed escape: '%' without two hex digits");
+    out.fail(
+        ErrorKind::malformed_escape, token.offset,
+        lone_surrogate ? lone_surrogate_cause : "malformed escape: '%' without two hex digits");
   } else if (token.escape.empty()) {
     out.put(token.value);
     note_written(token.value);
@@ -243,7 +244,9 @@ bool DecodeMachine::goes_through_charset(const Token& token) const {
   }
 }
 
-void DecodeMachine::write_character(const Character& character, std::size_t length, Emitter& out) {
+void DecodeMachine::write_character(const Character& character, std::string_view bytes,
+                                    Emitter& out) {
+  const std::size_t length = bytes.size();
   FixedString<3 * Character::max_length> spelling;
   for (std::size_t i = 0; i < length; ++i) spelling.append(spellings_[i].view());
   const std::size_t escapes = (spelling.size() - length) / 2;
@@ -259,11 +262,13 @@ void DecodeMachine::write_character(const Character& character, std::size_t leng
     out.put(spelling.view());
     loose_escape_.reset();
   } else {
-    if (character.kind != Character::shift) {
+    if (rules_.writes_bytes) {
+      out.put(bytes);
+    } else if (character.kind != Character::shift) {
       out.put(charset::to_utf8(character.code_point).view());
       note_written(character.code_point);
+      if (character.combining != 0) out.put(charset::to_utf8(character.combining).view());
     }
-    if (character.combining != 0) out.put(charset::to_utf8(character.combining).view());
     for (std::size_t i = 0; i < escapes; ++i) out.count_escape();
   }
 
@@ -275,7 +280,7 @@ void DecodeMachine::write_character(const Character& character, std::size_t leng
 void DecodeMachine::end_run(Emitter& out) {
   if (!characters_) return;
   characters_->flush([&](const Character& character, std::string_view bytes) {
-    write_character(character, bytes.size(), out);
+    write_character(character, bytes, out);
   });
 }
 
@@ -294,8 +299,9 @@ TextDecoder::TextDecoder(const DecodeRules& rules)
       keep_noncharacters_(rules.keep_noncharacters) {
   // The kernel can find the non-ASCII characters that stay encoded only in UTF-8.
   const bool keeps_characters = rules.readable || rules.keep_noncharacters;
-  has_kernel_ = kernel() && (keeps_characters ? rules.charset->is_utf8()
-                                              : rules.charset->is_ascii_compatible());
+  has_kernel_ =
+      kernel() && !rules.writes_bytes &&
+      (keeps_characters ? rules.charset->is_utf8() : rules.charset->is_ascii_compatible());
 }
 
 /// Where the first non-ASCII character is that may have to stay encoded, or else the size.

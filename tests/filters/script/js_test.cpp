@@ -38,6 +38,24 @@ TEST(JsDecode, WritesBytesOnlyWhereTheyMayStand) {
   EXPECT_EQ(filtered("js-decode:bytes", logged, {.output_must_be_utf8 = true}), R"(窓\xE7\xAAé)");
 }
 
+TEST(JsDecode, KeepsOnlyWhatALaterStageReadsAsACharacter) {
+  for (const std::string later : {"transcode:from=shift_jis", "url-decode:charset=auto"}) {
+    EXPECT_EQ(filtered("js-decode:bytes | " + later, R"(\x97\\\x92\xe8\x95\x5C\\\")",
+                       {.keep = ByteSet("\"\\")}),
+              R"(予定表\\\")");
+  }
+}
+
+TEST(JsDecode, DecodesLongRunsOfUnits) {
+  std::string escaped;
+  std::string plain;
+  for (int i = 0; i < 40; ++i) {
+    escaped += i % 9 == 8 ? R"(\\u3042\ud83d\ude00)" : R"(\u7a93\u0416 \u00E9\uFF0C)";
+    plain += i % 9 == 8 ? "\\u3042😀" : "窓Ж é，";
+  }
+  EXPECT_EQ(filtered("js-decode", escaped), plain);
+}
+
 TEST(JsDecode, KeepsWhatItIsTold) {
   EXPECT_EQ(filtered(R"(js-decode:keep="\%0A)", R"(\"\\x41\n\12\u000a\x41)"),
             R"(\"\\x41\n\12\u000aA)");
