@@ -14,6 +14,7 @@
 #include "engine/core/ascii.hpp"
 #include "engine/simd/byte_finder.hpp"
 #include "filters/charset/guess/guess.hpp"
+#include "filters/url/character_reader.hpp"
 #include "filters/url/url_decoder.hpp"
 
 namespace escpipe::url {
@@ -55,6 +56,15 @@ const Charset* hint_in(std::string_view value) {
   return nullptr;
 }
 
+/// Removes the first part from `value`, with its delimiter, and returns that.
+std::string_view take_part(std::string_view& value) {
+  std::size_t size = 0;
+  while (size < value.size() && !part_delimiters.contains(value[size])) ++size;
+  const std::string_view part = value.substr(0, size + 1);
+  value.remove_prefix(part.size());
+  return part;
+}
+
 DecodeRules rules_for(DecodeRules rules, const Charset* charset) {
   // Where no charset fits, a strict filter fails as UTF-8 would.
   const bool fails = rules.on_invalid == DecodeRules::OnInvalid::fail;
@@ -84,19 +94,21 @@ class AutoDecoder final : public Filter {
     value_.clear();
     decoder_ = nullptr;
     next_choice_.reset();
-    offset_ = escapes_ = 0;
+    offset_ = escapes_ = left_encoded_ = 0;
     error_ = {};
   }
 
   Error error() const noexcept override { return error_; }
   std::uint64_t escapes() const noexcept override { return escapes_; }
+  std::uint64_t left_encoded() const noexcept override { return left_encoded_; }
 
   Traits traits() const noexcept override {
     // ESC begins the shifts of ISO-2022-JP, which a hint may name.
     const ByteSet triggers(rules_.plus ? "%\x1B+" : "%\x1B");
     return {.triggers = rules_.literals_are_utf8 ? triggers : triggers | ascii::non_ascii,
             .resets_at_line_feed = !whole_values_,
-            .preserves_utf8 = rules_.literals_are_utf8};
+            .preserves_utf8 = rules_.literals_are_utf8,
+            .converts_to = utf8_name};
   }
 
  private:
@@ -111,7 +123,7 @@ class AutoDecoder final : public Filter {
       unread_.remove_prefix(step.consumed);
       out = out.subspan(step.produced);
       if (step.status == Status::need_output) return step.status;
-      end_value();
+      end_stretch();
     }
     return Status::error;
   }
@@ -146,11 +158,40 @@ class AutoDecoder final : public Filter {
 
     const Choice choice = next_choice_ ? std::exchange(next_choice_, {}) : choose(value_);
     const Charset* const charset = choice.value_or(&charset::utf8());
-    if (charset && charset->is_ascii_compatible()) size += gather_alike(in.substr(size), charset);
+    if (!charset) {
+      begin_parts();
+      return size;
+    }
+    if (charset->is_ascii_compatible()) size += gather_alike(in.substr(size), charset);
+    later_parts_ = {};
+    begin_stretch(value_, charset);
+    return size;
+  }
+
+  /// For a value that no one charset fits, such as a path in UTF-8 with a query in Shift_JIS.
+  void begin_parts() {
+    other_parts_.clear();
+    for (std::string_view rest = value_; !rest.empty();) {
+      const std::string_view bytes = bytes_in_question(take_part(rest));
+      if (!utf8_.is_valid(bytes)) other_parts_ += bytes;
+    }
+    other_charset_ = guesser_.guess(other_parts_, hint_in(value_));
+    if (!other_charset_) ++left_encoded_;
+    later_parts_ = value_;
+    begin_next_part();
+  }
+
+  void begin_next_part() {
+    const std::string_view part = take_part(later_parts_);
+    begin_stretch(part,
+                  utf8_.is_valid(bytes_in_question(part)) ? &charset::utf8() : other_charset_);
+  }
+
+  void begin_stretch(std::string_view text, const Charset* charset) {
     decoder_ = &decoder_for(charset);
     decoder_->reset();
-    unread_ = value_;
-    return size;
+    unread_ = text;
+    stretch_size_ = text.size();
   }
 
   /// Also takes the next lines while `charset` suits them, since kernels are slow on short input.
@@ -170,11 +211,12 @@ class AutoDecoder final : public Filter {
     return size;
   }
 
-  void end_value() {
+  void end_stretch() {
     error_ = decoder_->error();
     if (error_.kind != ErrorKind::none) error_.offset += offset_;
     escapes_ += decoder_->escapes();
-    offset_ += value_.size();
+    offset_ += stretch_size_;
+    if (!later_parts_.empty()) return begin_next_part();
     value_.clear();
     decoder_ = nullptr;
   }
@@ -207,18 +249,26 @@ class AutoDecoder final : public Filter {
   simd::ByteFinder beyond_ascii_{ascii::non_ascii | ByteSet("\x1B")};
   std::unique_ptr<Filter> to_bytes_ = make_decoder({});
   charset::Guesser guesser_;
+  charset::Utf8Validator utf8_;
 
   std::string value_;
   std::string escapes_only_;
   std::string bytes_;
   /// Set from when `value_` is whole until it is written.
   Filter* decoder_ = nullptr;
+  /// What it has yet to read of its stretch, which is all of `value_` or one part.
   std::string_view unread_;
+  std::size_t stretch_size_ = 0;
+  std::string_view later_parts_;
+  /// The bytes of the parts that are not UTF-8, and the charset that they fit together, if any.
+  std::string other_parts_;
+  const Charset* other_charset_ = nullptr;
   /// For the line after `value_`, if that has been looked at.
   Choice next_choice_;
-  /// Of `value_`.
+  /// Of the stretch.
   std::uint64_t offset_ = 0;
   std::uint64_t escapes_ = 0;
+  std::uint64_t left_encoded_ = 0;
   Error error_;
 };
 

@@ -85,6 +85,7 @@ class TextMachine {
   explicit TextMachine(const EncodeRules& rules)
       : recoder_(charset::utf8(), *rules.charset, rules.dialect),
         bytes_(rules),
+        charset_(rules.charset),
         dialect_(rules.dialect) {}
 
   void feed(std::uint8_t byte, std::uint64_t offset, Emitter& out) {
@@ -96,9 +97,11 @@ class TextMachine {
   void reset() { recoder_.reset(); }
 
   Traits traits() const {
-    return recoder_.is_ascii_compatible()
-               ? bytes_.traits()
-               : Traits{.preserves_utf8 = true, .output_charset = utf8_name};
+    Traits traits = recoder_.is_ascii_compatible()
+                        ? bytes_.traits()
+                        : Traits{.preserves_utf8 = true, .output_charset = utf8_name};
+    traits.converts_to = charset_->name;
+    return traits;
   }
 
   bool kernel_may_run() const { return bytes_.kernel_may_run() && recoder_.may_convert(); }
@@ -143,6 +146,7 @@ class TextMachine {
 
   charset::Recoder recoder_;
   ByteMachine bytes_;
+  const charset::Charset* charset_;
   charset::Dialect dialect_;
 };
 

@@ -107,6 +107,22 @@ TEST(UrlDecode, AutoChoosesForEachLine) {
             "日本\n日本\n日本\ncaf%E9 au");
 }
 
+TEST(UrlDecode, AutoTakesAValueOfTwoCharsetsInParts) {
+  EXPECT_EQ(filtered("url-decode:charset=auto", "/%E6%A4%9C%E7%B4%A2/%93%FA?q=%96%7B%8C%EA"),
+            "/検索/日?q=本語");
+  Pipeline filter = make_pipeline("url-decode:charset=auto");
+  EXPECT_EQ(filter.apply("/%C3%A9/caf%E9%20\n%C3%A9\n%FF"), "/é/caf%E9 \né\n%FF");
+  EXPECT_EQ(filter.left_encoded(), 2);
+  EXPECT_EQ(filtered("url-decode:charset=auto,strict", "%C3%A9/%FF"), "é/<error at 7>");
+}
+
+TEST(UrlDecode, KeepsOnlyWhatALaterStageReadsAsACharacter) {
+  const Constraints in_quotes{.keep = ByteSet("\"\\")};
+  EXPECT_EQ(filtered("url-decode | transcode:from=shift_jis", "%95%5C%5C%22", in_quotes),
+            "表%5C%22");
+  EXPECT_EQ(filtered("url-decode | transcode:from=euc-jp", "%C9%BD%5C", in_quotes), "表%5C");
+}
+
 TEST(UrlDecode, AutoReadsALineAsIfItStoodAlone) {
   const std::array<std::string, 9> lines{"%E6%97%A5%E6%9C%AC\n",
                                          "%93%FA%96%7B\n",
