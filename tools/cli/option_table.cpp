@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "tools/archive/extract/extract.hpp"
+#include "tools/archive/extract/page_request.hpp"
 #include "tools/cli/option_values.hpp"
 #include "tools/jobs/work.hpp"
 
@@ -83,6 +83,12 @@ std::vector<Option> make_table() {
      fmt::format("a key to write, in place of id, url, date, title and text; repeat it for more "
                  "({}, or NAME=PIPELINE)", fmt::join(archive::field_names(), ", ")),
      [](Invocation& i, Value field) { i.settings.fields.emplace_back(field); }, {}, true},
+    {"Extract", extract, "status", 0, "CODES", "the HTTP statuses that give pages, such as 200,404, or any; by default 200",
+     [](Invocation& i, Value codes) { i.settings.statuses = parse_statuses(codes); }},
+    {"Extract", extract, "min-text", 0, "N", "only pages with N characters of main, if that is a field, or else of text",
+     [](Invocation& i, Value count) { i.settings.min_text = parse_count(count, 1'000'000'000, 0); }},
+    {"Extract", extract, "base-url", 0, "URL", "the URL of saved pages: each file's path below its directory is resolved against it",
+     [](Invocation& i, Value url) { i.settings.base_url = url; }},
 
     {"Reports", files, "progress", 0, "",
      "show the rate and the time left; the default on a terminal, for jobs over a second",

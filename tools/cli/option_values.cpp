@@ -44,13 +44,33 @@ std::optional<double> bytes_in_unit(const std::string& unit) {
 
 }  // namespace
 
-unsigned parse_count(std::string_view text, unsigned most) {
+unsigned parse_count(std::string_view text, unsigned most, unsigned least) {
   unsigned count = 0;
   const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > most) {
-    reject(text, fmt::format("a whole number from 1 to {}", most));
+  const auto [stop, error] = std::from_chars(text.data(), end, count);
+  if (error != std::errc() || stop != end || count < least || count > most) {
+    reject(text, fmt::format("a whole number from {} to {}", least, most));
   }
   return count;
+}
+
+std::vector<std::string> parse_list(std::string_view text) {
+  std::vector<std::string> words;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    if (words.emplace_back(ascii::trim(text.substr(start, end - start))).empty()) {
+      reject(text, "one value, or several with a comma between them");
+    }
+    start = end + 1;
+  }
+  return words;
+}
+
+std::vector<unsigned> parse_statuses(std::string_view text) {
+  std::vector<unsigned> statuses;
+  if (ascii::equal_ignoring_case(text, "any")) return statuses;
+  for (const std::string& code : parse_list(text)) statuses.push_back(parse_count(code, 999, 100));
+  return statuses;
 }
 
 std::uint64_t parse_size(std::string_view text) {

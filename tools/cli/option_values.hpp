@@ -13,8 +13,13 @@
 
 namespace escpipe::cli {
 
-/// From 1 to `most`.
-unsigned parse_count(std::string_view text, unsigned most);
+unsigned parse_count(std::string_view text, unsigned most, unsigned least = 1);
+
+/// Words that commas part, without the spaces around them.
+std::vector<std::string> parse_list(std::string_view text);
+
+/// "200,404", or "any", which gives none.
+std::vector<unsigned> parse_statuses(std::string_view text);
 
 /// "4096", "1.5M", "2GiB". K and KiB are 1024, KB is 1000, and so on, as in coreutils.
 std::uint64_t parse_size(std::string_view text);

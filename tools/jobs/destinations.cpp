@@ -1,6 +1,7 @@
 #include "tools/jobs/destinations.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>
@@ -9,6 +10,7 @@
 
 #include "engine/core/wording.hpp"
 #include "engine/io/compression.hpp"
+#include "engine/records/json/json_filter.hpp"
 #include "tools/archive/extract/extract.hpp"
 #include "tools/jobs/input.hpp"
 #include "tools/jobs/paths.hpp"
@@ -25,8 +27,8 @@ std::string_view suffix_of(io::Compression compression) {
 /// "a.warc.gz" becomes "a.jsonl.gz", or has the suffix of the compression that is `wanted`.
 std::string extracted_name(std::string_view name, std::optional<io::Compression> wanted) {
   const io::Compression named = io::compression_by_suffix(name);
-  name.remove_suffix(suffix_of(named).size());
-  return fmt::format("{}.jsonl{}", archive::without_archive_suffix(name),
+  return fmt::format("{}.jsonl{}",
+                     archive::without_archive_suffix(without_compression_suffix(name)),
                      suffix_of(wanted.value_or(named)));
 }
 
@@ -36,6 +38,25 @@ std::string own_output(const Entry& input, const Settings& settings, const Files
                                ? extracted_name(input.kept_path, settings.compression)
                                : input.kept_path;
   return joined_path(*files.output_dir, name);
+}
+
+/// Nothing unless the file can be read, and starts with a line that is a JSON object.
+std::optional<std::vector<std::string>> first_keys(const std::string& path, std::size_t max_line,
+                                                   const Meter& meter) try {
+  Input file(path, meter);
+  file.decompress();
+  file.drop_bom();
+  io::Buffer line;
+  while (line.size() <= max_line) {
+    const std::span<char> room = line.room(16 * 1024);
+    const std::string_view piece(room.data(), file.source().read(room));
+    const std::size_t end = piece.find('\n');
+    line.commit(std::min(end, piece.size()));
+    if (piece.empty() || end != std::string_view::npos) break;
+  }
+  return records::json_keys(line.view());
+} catch (const IoError&) {
+  return std::nullopt;
 }
 
 class Claims {
@@ -117,6 +138,29 @@ std::vector<Transfer> plan_transfers(const std::vector<Entry>& inputs, const Set
     claims.claim_shared(*files.statistics, "the statistics", Notice::Kind::other);
   }
   return transfers;
+}
+
+void check_keys_of_existing(const std::vector<Entry>& inputs, const Settings& settings,
+                            const Files& files, const archive::PageRequest& request,
+                            const std::stop_token& stop) {
+  std::vector<std::string> wanted;
+  wanted.reserve(request.fields().size());
+  for (const archive::PageField& field : request.fields()) wanted.push_back(field.key);
+  const std::size_t max_line = std::max(settings.max_record, records::default_max_record);
+  std::atomic<std::uint64_t> uncounted = 0;
+  for (const Entry& input : inputs) {
+    const std::string output = own_output(input, settings, files);
+    if (!io::RegularFile::at(output)) continue;
+    const auto keys = first_keys(output, max_line, {uncounted, stop});
+    if (!keys || std::ranges::is_permutation(*keys, wanted)) continue;
+    throw UsageError(
+        printable(fmt::format("{} has the fields {}, not {}: choose the same, or another directory",
+                              output, fmt::join(*keys, ", "), fmt::join(wanted, ", "))));
+  }
+}
+
+std::string_view without_compression_suffix(std::string_view path) {
+  return path.substr(0, path.size() - suffix_of(io::compression_by_suffix(path)).size());
 }
 
 bool is_standard_output(const std::string& path) {

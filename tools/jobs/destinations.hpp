@@ -10,6 +10,7 @@
 
 #include "engine/io/file.hpp"
 #include "engine/io/output_file.hpp"
+#include "tools/archive/extract/page_request.hpp"
 #include "tools/jobs/listing.hpp"
 
 namespace escpipe::jobs {
@@ -27,6 +28,15 @@ struct Transfer {
 /// `Refusal` if an output would overwrite an input or another output.
 std::vector<Transfer> plan_transfers(const std::vector<Entry>& inputs, const Settings& settings,
                                      const Files& files);
+
+/// Throws `UsageError` if the first line of an output that is there already has other keys than
+/// `request` gives.
+void check_keys_of_existing(const std::vector<Entry>& inputs, const Settings& settings,
+                            const Files& files, const archive::PageRequest& request,
+                            const std::stop_token& stop);
+
+/// "a.warc" of "a.warc.gz".
+std::string_view without_compression_suffix(std::string_view path);
 
 /// Whether `path` is "-" or another name of standard output, such as /dev/stdout. That must be
 /// written to as it is, not replaced: it may be a file that is being appended to.

@@ -5,6 +5,7 @@
 #include <escpipe/escpipe.hpp>
 
 #include "engine/core/wording.hpp"
+#include "tools/archive/binary_kinds.hpp"
 
 namespace escpipe::jobs {
 namespace {
@@ -12,8 +13,6 @@ namespace {
 /// A smaller file gains nothing from being read by several threads, and may be one of the
 /// kernel's, which must be read in order.
 constexpr std::uint64_t large_file_size = 1 << 20;
-
-constexpr std::size_t signature_size = 32;
 
 }  // namespace
 
@@ -73,7 +72,7 @@ bool Input::drop_bom() {
   return true;
 }
 
-std::string_view Input::first_bytes() { return peeking().at_hand(signature_size); }
+std::string_view Input::first_bytes() { return peeking().at_hand(archive::binary_signature_size); }
 
 std::optional<io::SharedFile> Input::as_shared_file() {
   if (!large_file_) return std::nullopt;

@@ -5,8 +5,10 @@
 #include <filesystem>
 #include <utility>
 
+#include "engine/core/ascii.hpp"
 #include "engine/core/wording.hpp"
 #include "engine/io/compression.hpp"
+#include "engine/io/members/compressing_sink.hpp"
 #include "engine/io/memory.hpp"
 #include "engine/parallel/threads.hpp"
 #include "tools/jobs/destinations.hpp"
@@ -19,6 +21,9 @@ namespace {
 
 /// An input, its output, and the output's folder while that is synced.
 constexpr std::size_t open_files_per_input = 3;
+
+/// Threads have nothing to share in a smaller one.
+constexpr std::uint64_t small_input_size = std::uint64_t{512} * 1024;
 
 void check_choices(const Settings& settings, const Files& files) {
   const auto require = [](bool holds, const char* message) {
@@ -36,6 +41,24 @@ void check_choices(const Settings& settings, const Files& files) {
   require(
       !files.in_place || (settings.task == Task::filter && settings.view == records::View::records),
       "only its filtered self can replace a file");
+  const std::string output = ascii::to_lower(files.output.value_or(files.output_dir.value_or("")));
+  require(
+      settings.task != Task::extract || !without_compression_suffix(output).ends_with(".parquet"),
+      "the output is JSON Lines, not Parquet: name it .jsonl, and convert it with DuckDB or the "
+      "like");
+}
+
+/// What is wrong with every record is more likely the format or the charset that was named.
+void refuse_if_all_bad(const records::Outcome& outcome) {
+  const records::Counts& counts = outcome.report.counts;
+  const std::uint64_t bad = counts.kept + counts.skipped;
+  if (bad == 0 || bad < counts.records) return;
+  const std::string& fault = outcome.report.first_fault;
+  const auto warning = std::ranges::find_if(
+      outcome.warnings, [&](const records::Problem& each) { return each.text.ends_with(fault); });
+  records::Problem problem = warning == outcome.warnings.end() ? records::Problem{} : *warning;
+  problem.text = "no record is good, so the file stays as it is: " + fault;
+  throw records::RecordError(records::Place{}, std::move(problem));
 }
 
 void create_directories(const std::string& path) {
@@ -75,6 +98,10 @@ class Job {
     check_choices(settings_, files);
     const std::vector<Entry> inputs = list_inputs(files, settings_.task, reading_.stop, reporter_);
     const std::vector<Transfer> transfers = plan_transfers(inputs, settings_, files);
+    if (const archive::PageRequest* const request = work_.page_request();
+        request && files.skip_existing) {
+      check_keys_of_existing(inputs, settings_, files, *request, reading_.stop);
+    }
     progress_.bytes_to_read = total_size(transfers);
 
     if (files.output_dir) create_directories(*files.output_dir);
@@ -120,19 +147,30 @@ class Job {
     }
   }
 
+  /// A member for each small input would be larger than its plain text, so those share theirs.
   void process_in_order(const std::vector<Entry>& inputs, Sink& output,
                         io::Compression compression) {
-    // A compressed file is never empty.
-    if (inputs.empty()) output.write(io::compress(compression, settings_.bom ? utf8_bom : ""));
+    MeteredSink stored(output, writing_);
+    io::CompressingSink gathered(stored, compression);
+    const bool may_gather =
+        compression != io::Compression::none && inputs.size() > 1 && !work_.writes_archives();
     for (const Entry& entry : inputs) {
+      const bool gathers = may_gather && entry.file && entry.file->size < small_input_size;
+      if (!gathers) gathered.end_member();
       attempt(entry.path, Output::shared, [&] {
         Input input(entry.path, reading_);
-        return process(input, output,
+        return work_on(input, gathers ? static_cast<Sink&>(gathered) : stored,
                        {.path = entry.path,
+                        .entry = &entry,
                         .first = &entry == &inputs.front(),
                         .last = &entry == &inputs.back(),
-                        .compression = compression});
+                        .compression = gathers ? io::Compression::none : compression});
       });
+    }
+    gathered.end_member();
+    // A compressed file is never empty.
+    if (bytes_written_ == 0 && !reporter_.any_failed()) {
+      stored.write(io::compress(compression, settings_.bom ? utf8_bom : ""));
     }
   }
 
@@ -166,8 +204,10 @@ class Job {
     if (files.in_place && !io::is_replaceable(path) && !std::filesystem::is_directory(path)) {
       throw IoError("only a regular file can be replaced");
     }
-    InputContext placement{
-        .path = path, .in_place = files.in_place, .compression = settings_.compression};
+    InputContext placement{.path = path,
+                           .entry = &transfer.input,
+                           .in_place = files.in_place,
+                           .compression = settings_.compression};
     if (settings_.task == Task::extract) {
       placement.compression = io::compression_by_suffix(transfer.output);
     }
@@ -175,6 +215,7 @@ class Job {
     if (files.output_dir) create_directories(io::folder_of(transfer.output));
     io::OutputFile output(transfer.output);
     records::Outcome outcome = process(*input, output, placement);
+    if (files.in_place) refuse_if_all_bad(outcome);
     input.reset();  // Not every system can replace a file that is open.
     output.commit();
     return outcome;
@@ -182,7 +223,11 @@ class Job {
 
   records::Outcome process(Input& input, Sink& output, const InputContext& placement) {
     MeteredSink metered(output, writing_);
-    return work_.run(input, metered, placement,
+    return work_on(input, metered, placement);
+  }
+
+  records::Outcome work_on(Input& input, Sink& output, const InputContext& placement) {
+    return work_.run(input, output, placement,
                      [&](Notice warning) { reporter_.tell(placement.path, std::move(warning)); });
   }
 

@@ -77,7 +77,7 @@ class Root {
     std::string kept = is_plain(given) ? given : normalized(given);
     std::string path = joined_path(path_, kept);
     const auto file = admit(path);
-    return {std::move(path), std::move(kept), file};
+    return {std::move(path), std::move(kept), file, true};
   }
 
   std::optional<io::RegularFile> admit(const std::string& path) {
@@ -126,6 +126,10 @@ class Lister {
         add(path == "-" ? "./-" : path);  // In a list it is a name like any other.
       }
     }
+    if (task_ == Task::extract) {
+      reporter_.tally({"files", "left_out", unwanted_});
+      if (entries_.empty()) throw Failure({.message = "there is no archive or page to read"});
+    }
     return std::move(entries_);
   }
 
@@ -140,11 +144,14 @@ class Lister {
       return entries_.push_back(std::move(entry));
     }
     const auto before = std::ssize(entries_);
+    const std::uint64_t unwanted_before = unwanted_;
     add_directory(entry.path, root_ ? entry.kept_path : "");
     std::ranges::sort(entries_.begin() + before, entries_.end(), {}, &Entry::path);
-    if (std::ssize(entries_) == before) {
-      leave_out(entry.path, task_ == Task::extract ? "the directory has no archives or pages"
-                                                   : "the directory has no files");
+    if (unwanted_ > unwanted_before) {
+      leave_out(entry.path, fmt::format("left out {} that held no archive or page",
+                                        records::count_of(unwanted_ - unwanted_before, "file")));
+    } else if (std::ssize(entries_) == before) {
+      leave_out(entry.path, "the directory has no files");
     }
   }
 
@@ -159,8 +166,11 @@ class Lister {
     if (error) return reporter_.tell(directory, {Notice::Kind::io, error.message()});
     for (const std::string& name : names) {
       meter_.heed_stop();
-      if (!name.starts_with('.'))
-        add_child({joined_path(directory, name), joined_path(kept, name)});
+      if (name.starts_with('.')) continue;
+      add_child({.path = joined_path(directory, name),
+                 .kept_path = joined_path(kept, name),
+                 .is_under_root = root_.has_value(),
+                 .is_from_directory = true});
     }
   }
 
@@ -175,7 +185,12 @@ class Lister {
       if (is_link) return leave_out(entry.path, "a link to a directory is not followed");
       return add_directory(entry.path, entry.kept_path);
     }
-    if (!is_wanted(entry)) return;
+    // The shell has just made it, to receive the output.
+    if (entry.file && entry.file == standard_output_ && entry.file->size == 0) return;
+    if (!is_wanted(entry)) {
+      ++unwanted_;
+      return;
+    }
     if (!entry.file && fs::exists(entry.path, ignored)) {
       return leave_out(entry.path, "this is not a regular file, so it is left out");
     }
@@ -184,14 +199,12 @@ class Lister {
   }
 
   bool is_wanted(const Entry& entry) const {
-    // The shell has just made it, to receive the output.
-    if (entry.file && entry.file == standard_output_ && entry.file->size == 0) return false;
     if (task_ != Task::extract) return true;
     return archive::is_archive_or_page(entry.path) ||
            (entry.file && holds_archive(entry.path, meter_));
   }
 
-  void leave_out(const std::string& path, const char* why) {
+  void leave_out(const std::string& path, const std::string& why) {
     reporter_.tell(path, {.kind = Notice::Kind::left_out, .message = why, .is_warning = true});
   }
 
@@ -204,6 +217,8 @@ class Lister {
   std::optional<io::RegularFile> standard_output_ =
       io::RegularFile::behind(io::StandardStream::output);
   std::vector<Entry> entries_;
+  /// The files of directories that are of no kind to extract from.
+  std::uint64_t unwanted_ = 0;
 };
 
 }  // namespace

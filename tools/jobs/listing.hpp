@@ -19,10 +19,13 @@ struct Entry {
   std::string kept_path;
   /// Nothing if it is missing or no regular file.
   std::optional<io::RegularFile> file;
+  /// It was given, or its directory was, by `kept_path`.
+  bool is_under_root = false;
+  bool is_from_directory = false;
 };
 
 /// The inputs in their order. Warns of what it leaves out of a directory unasked. Throws `Refusal`,
-/// and `Failure` if the list cannot be read.
+/// and `Failure` if the list cannot be read or there is nothing to extract from.
 std::vector<Entry> list_inputs(const Files& files, Task task, const std::stop_token& stop,
                                Reporter& reporter);
 

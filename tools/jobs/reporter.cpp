@@ -122,6 +122,11 @@ void Reporter::done(const std::string& input, const records::Outcome& outcome) {
   ++report_.inputs_done;
 }
 
+void Reporter::tally(const records::Tally& tally) {
+  const std::lock_guard lock(mutex_);
+  add(report_.tallies, tally);
+}
+
 Report Reporter::close() && {
   for (const auto& stage : stages_.stages()) {
     report_.stages.push_back(

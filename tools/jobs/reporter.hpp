@@ -30,6 +30,9 @@ class Reporter {
 
   void done(const std::string& input, const records::Outcome& outcome);
 
+  /// Adds a count that is of no one input.
+  void tally(const records::Tally& tally);
+
   /// These two are for when no other thread is at work.
   bool any_failed() const { return report_.inputs_failed > 0; }
   Report close() &&;

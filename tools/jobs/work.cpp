@@ -11,6 +11,7 @@
 #include "engine/io/system.hpp"
 #include "engine/parallel/stream.hpp"
 #include "filters/charset/charset.hpp"
+#include "tools/archive/binary_kinds.hpp"
 #include "tools/archive/rewrite/archive.hpp"
 
 namespace escpipe::jobs {
@@ -23,18 +24,6 @@ records::FormatType format_named(const std::string& name) {
     names.emplace_back(format.name);
   }
   throw UsageError(unknown_word("format", name, names));
-}
-
-/// The kind of file, if it is one whose lengths and offsets no longer hold once its bytes change.
-std::string_view container_kind(std::string_view first_bytes) {
-  // Parquet's magic is followed by Thrift data, which starts with a control byte. Text that merely
-  // starts with these letters is not.
-  constexpr ByteSet controls = ByteSet::range(0x00, 0x08) | ByteSet::range(0x0E, 0x1F);
-  if (first_bytes.starts_with("PAR1") && first_bytes.size() > 4 &&
-      controls.contains(first_bytes[4])) {
-    return "Parquet";
-  }
-  return archive::archive_kind(first_bytes);
 }
 
 }  // namespace
@@ -54,7 +43,9 @@ Work::Work(const Settings& settings)
       throw UsageError("extraction takes no pipeline, format or view");
     }
     extraction_.emplace(
-        archive::ExtractOptions{settings.fields, settings.on_error, settings.max_record},
+        archive::ExtractOptions{settings.fields, settings.on_error, settings.max_record,
+                                settings.languages, settings.statuses, settings.min_text,
+                                settings.base_url},
         *settings.catalogue);
     return;
   }
@@ -67,6 +58,10 @@ Work::Work(const Settings& settings)
 }
 
 void Work::check_filtering() const {
+  if (!settings_.languages.empty() || settings_.statuses != Settings().statuses ||
+      settings_.min_text > 0 || settings_.base_url) {
+    throw UsageError("only extraction selects pages, or takes a base URL");
+  }
   const Pipeline pipeline = settings_.catalogue->build(settings_.pipeline);
   if (const std::string_view written = pipeline.traits().output_charset;
       settings_.bom && !written.empty() && written != utf8_name) {
@@ -94,8 +89,7 @@ records::Outcome Work::run(Input& input, Sink& sink, const InputContext& placeme
                             .max_output = settings_.max_output};
   if (settings_.bom && placement.first) sink.write(io::compress(plan.compression, utf8_bom));
   if (extraction_) {
-    return extraction_->run(input.source(), sink, plan,
-                            {placement.path, settings_.encoding.value_or("")});
+    return extraction_->run(input.source(), sink, plan, as_plain_page(placement));
   }
   const Constraints known =
       format_ && format_->is_binary ? Constraints{} : prepare_text(input, placement, warn);
@@ -105,6 +99,19 @@ records::Outcome Work::run(Input& input, Sink& sink, const InputContext& placeme
   wanted.input_name = placement.is_text ? "text" : input_name(placement.path);
   wanted.more_follows = !placement.last;
   return records::run(wanted, input.source(), sink, plan);
+}
+
+archive::PlainPage Work::as_plain_page(const InputContext& placement) const {
+  const Entry* const entry = placement.entry;
+  archive::PlainPage page{.path = placement.path,
+                          .charset = settings_.encoding.value_or(""),
+                          .file = entry && entry->is_under_root ? entry->kept_path : placement.path,
+                          .is_from_directory = entry && entry->is_from_directory};
+  if (settings_.base_url) {
+    const bool has_name = entry && entry->path != "-";
+    page.url = archive::url_of_saved_page(*settings_.base_url, has_name ? entry->kept_path : "");
+  }
+  return page;
 }
 
 /// Returns what the pipeline may then take for granted.
@@ -128,15 +135,18 @@ Constraints Work::prepare_text(Input& input, const InputContext& placement,
 }
 
 void Work::look_for_container(Input& input, const InputContext& placement, const Warn& warn) const {
-  const std::string_view kind = container_kind(input.first_bytes());
-  if (kind.empty()) return;
+  using Holds = archive::BinaryKind::Holds;
+  const std::optional<archive::BinaryKind> kind = archive::binary_kind(input.first_bytes());
+  // To escape the bytes of an image or the like is a fair thing to ask.
+  if (!kind || (kind->holds == Holds::other && !placement.in_place)) return;
+  const bool has_other_way = kind->holds == Holds::records || kind->name == "Parquet";
   Notice notice{
-      .kind = Notice::Kind::other_format,
-      .message = fmt::format("this is {} data, {}", kind,
+      .kind = has_other_way ? Notice::Kind::other_format : Notice::Kind::other,
+      .message = fmt::format("this is {} data, {}", kind->name,
                              placement.in_place ? "which filtering it as text would destroy"
                                                 : "so the result may not be valid"),
       .is_warning = !placement.in_place,
-      .likely_format = ascii::to_lower(kind)};
+      .likely_format = has_other_way ? ascii::to_lower(kind->name) : ""};
   if (placement.in_place) throw Failure(std::move(notice));
   warn(std::move(notice));
 }

@@ -12,6 +12,7 @@
 #include "engine/records/format.hpp"
 #include "tools/archive/extract/extract.hpp"
 #include "tools/jobs/input.hpp"
+#include "tools/jobs/listing.hpp"
 
 namespace escpipe::jobs {
 
@@ -21,6 +22,8 @@ std::vector<records::FormatType> formats();
 /// How an input stands in its job.
 struct InputContext {
   std::string path;
+  /// Null unless it was listed as a file.
+  const Entry* entry = nullptr;
   /// It is `Files::text`: one value, which is neither compressed nor UTF-16.
   bool is_text = false;
   /// Of the inputs that share its output.
@@ -43,9 +46,16 @@ class Work {
                        const Warn& warn) const;
 
   const parallel::Threads& threads() const { return threads_; }
+  /// Each record of those has a compressed member of its own.
+  bool writes_archives() const { return format_ && format_->is_binary; }
+  /// Null unless the task is to extract.
+  const archive::PageRequest* page_request() const {
+    return extraction_ ? &extraction_->request() : nullptr;
+  }
 
  private:
   void check_filtering() const;
+  archive::PlainPage as_plain_page(const InputContext& placement) const;
   Constraints prepare_text(Input& input, const InputContext& placement, const Warn& warn) const;
   void look_for_container(Input& input, const InputContext& placement, const Warn& warn) const;
   parallel::StageTotals filter_stream(Input& input, Sink& sink, const parallel::Plan& plan,

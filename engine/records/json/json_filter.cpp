@@ -307,4 +307,13 @@ std::optional<std::string> parse_json_string(std::string_view literal) {
   return std::string(value);
 }
 
+std::optional<std::vector<std::string>> json_keys(std::string_view document) {
+  simdjson::dom::parser parser;
+  simdjson::dom::object object;
+  if (parser.parse(document.data(), document.size()).get(object)) return std::nullopt;
+  std::vector<std::string> keys;
+  for (const auto& member : object) keys.emplace_back(member.key);
+  return keys;
+}
+
 }  // namespace escpipe::records

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/records/editor.hpp"
 
@@ -44,5 +45,8 @@ void check_json_paths(std::span<const std::string> paths);
 
 /// The value of `literal`, if that is a JSON string with its quotes.
 std::optional<std::string> parse_json_string(std::string_view literal);
+
+/// The keys of `document`, if that is a JSON object.
+std::optional<std::vector<std::string>> json_keys(std::string_view document);
 
 }  // namespace escpipe::records

@@ -5,8 +5,10 @@ import json
 import lzma
 import os
 import unittest
+import zlib
 
 from e2e.archives.warc_builder import resource, response
+from e2e.command.binary_files import BINARY_FILES
 from e2e.support import CommandTest
 
 
@@ -40,9 +42,73 @@ class ExtractCommandTest(CommandTest):
         self.write("a.warc", resource(b"<p>new"))
         self.write("b.warc", resource(b"<p>new"))
         self.write("out/a.jsonl", '{"text": "old"}')
-        self.escpipe("extract", "a.warc", "b.warc", "-O", "out", "--skip-existing")
+        self.escpipe("extract", "a.warc", "b.warc", "-ftext", "-O", "out", "--skip-existing")
         self.assertEqual(texts(self.read("out/a.jsonl")), ["old"])
         self.assertEqual(texts(self.read("out/b.jsonl")), ["new"])
+
+    def test_a_folder_does_not_get_two_sets_of_fields(self):
+        for name in "a", "b":
+            self.write(f"{name}.warc.gz", gzip.compress(resource(b'<p>"url":' * 9000)))
+        job = "extract", "-O", "out", "--skip-existing", "a.warc.gz"
+        self.escpipe(*job, "-ftext", "-fid", "--bom")
+        for fields in ["-ftext"], ["-ftext", "-furl"], []:
+            message = self.message(*job, "b.warc.gz", *fields, status=2)
+            self.assertIn("out/a.jsonl.gz has the fields text, id, not", message)
+            self.assertEqual(os.listdir(self.folder / "out"), ["a.jsonl.gz"])
+        self.escpipe(*job, "b.warc.gz", "-fid", "-ftext")
+
+    def test_an_output_without_pages_has_no_fields(self):
+        self.write("a.warc", resource(b"a"))
+        self.write("out/a.jsonl", "")
+        self.escpipe("extract", "a.warc", "-O", "out", "--skip-existing")
+        self.assertEqual(self.read("out/a.jsonl"), b"")
+
+    def test_binary_files_are_refused_by_their_kind(self):
+        for kind, data in BINARY_FILES:
+            for stored in data, gzip.compress(data):
+                result = self.escpipe("extract", "--on-error=skip", stdin=stored, status=1)
+                self.assertIn(f"this is {kind} data", result.stderr.decode())
+                self.assertEqual(result.stdout, b"")
+
+    def test_no_output_is_named_parquet(self):
+        self.write("a.warc", resource(b"a"))
+        for option in "-oa.parquet", "-oa.PARQUET", "-oa.parquet.gz", "-Oa.parquet":
+            self.assertIn("JSON Lines", self.message("extract", "a.warc", option, status=2))
+        self.assertEqual(os.listdir(self.folder), ["a.warc"])
+
+    def test_the_files_that_are_left_out_are_counted(self):
+        self.write("site/a.css", "p {}")
+        self.write("site/b/c.png", dict(BINARY_FILES)["PNG"])
+        self.assertIn("no archive or page to read", self.message("extract", "site", "-o", "out"))
+        self.assertEqual(os.listdir(self.folder), ["site"])
+        self.write("site/d.html", "")
+        message = self.message("extract", "site", "--stats-json=stats", status=0)
+        self.assertIn("site: left out 2 files", message)
+        self.assertEqual(json.loads(self.read("stats"))["files"], {"left_out": 2})
+
+    def test_small_inputs_share_the_members_of_one_output(self):
+        for number in range(1000):
+            self.write(f"in/{number:04}.html", f"<p>page {number}")
+        self.write("in/0500.html", "<p>a large one" * 50_000)
+        plain = self.output("extract", "in", "--bom")
+        for threads in "-j1", "-j3":
+            self.escpipe("extract", "in", "--bom", threads, "-o", "out.gz", "--stats-json=stats")
+            stored = self.read("out.gz")
+            self.assertEqual(gzip.decompress(stored), plain)
+            self.assertLess(len(stored), 2 * len(gzip.compress(plain)))
+            self.assertEqual(json.loads(self.read("stats"))["bytes_out"], len(stored))
+
+    def test_the_records_of_small_archives_keep_a_member_each(self):
+        for name in "ab":
+            self.write(f"in/{name}.warc", resource(b"a"))
+        stored = self.output("-F", "warc", "url-decode", "in", "--compress=gzip")
+        self.assertEqual(zlib.decompressobj(31).decompress(stored), resource(b"a"))
+
+    def test_small_inputs_without_pages_give_a_valid_file(self):
+        for name in "ab":
+            self.write(f"in/{name}.warc", resource(b"", "image/png"))
+        stored = self.output("extract", "in", "--compress=gzip")
+        self.assertEqual((stored[:2], gzip.decompress(stored)), (b"\x1f\x8b", b""))
 
     def test_two_inputs_for_one_output_are_refused(self):
         self.write("in/a.htm", "")

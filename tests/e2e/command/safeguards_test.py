@@ -4,6 +4,7 @@ import gzip
 import unittest
 
 from e2e.archives.warc_builder import resource
+from e2e.command.binary_files import BINARY_FILES
 from e2e.support import CommandTest
 
 WARC = resource(b"<p>%41")
@@ -27,16 +28,53 @@ class ContainerTest(CommandTest):
             self.assertEqual(result.stdout, data.replace(b"%41", b"A"))
             self.assertRegex(result.stderr.decode(), advice)
 
+    def test_in_place_any_binary_kind_is_refused_by_name(self):
+        raw_only = [("ZIP", b"PK\3\4\0%41"), ("gzip", gzip.compress(b"%41", 0))]
+        for files, option in (BINARY_FILES, "-j1"), (BINARY_FILES + raw_only, "--raw"):
+            for kind, data in files:
+                self.write("file", data)
+                self.assertIn(f"is {kind} data", self.message("url-decode", option, "-i", "file"))
+                self.assertEqual(self.read("file"), data)
+
+    def test_an_image_may_be_escaped_without_a_warning(self):
+        self.assertEqual(self.message("url-encode", stdin=dict(BINARY_FILES)["PNG"], status=0), "")
+
     def test_with_its_format_an_archive_is_replaced(self):
         self.write("file", WARC)
         self.assertEqual(self.message("-F", "warc", "url-decode", "-i", "file", status=0), "")
         self.assertEqual(self.read("file"), resource(b"<p>A"))
 
     def test_text_that_starts_alike_is_text(self):
-        for start in ("PAR1,", "PAR1\t", "PAR1\n", "WARC/ARC notes ", "filed "):
+        for start in (
+            "PAR1,",
+            "PAR1\t",
+            "PAR1\n",
+            "WARC/ARC notes ",
+            "filed ",
+            "ORC,",
+            "07070 ",
+            "RIFF\x1b[0m",
+        ):
             self.write("file", start + "%41")
             self.assertEqual(self.message("url-decode", "-i", "file", status=0), "")
             self.assertEqual(self.read("file").decode(), start + "A")
+
+
+class AllBadTest(CommandTest):
+    def test_in_place_keeps_a_file_with_no_good_record(self):
+        for data, advice in (b'{\n"a": "%41"\n}\n', "--format json"), (b'"\xe9"\n', "--encoding"):
+            for policy in "skip", "keep":
+                self.write("file", data)
+                options = "-F", "jsonl", "--on-error", policy, "-i", "file"
+                self.assertRegex(
+                    self.message("url-decode", *options), f"no record is good.*{advice}"
+                )
+                self.assertEqual(self.read("file"), data)
+
+    def test_one_good_record_is_enough(self):
+        self.write("file", '{\n"%41"\n')
+        self.escpipe("url-decode", "-F", "jsonl", "--on-error", "skip", "-i", "file")
+        self.assertEqual(self.read("file"), b'"A"\n')
 
 
 class DescriptorTest(CommandTest):

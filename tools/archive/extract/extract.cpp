@@ -4,23 +4,16 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 #include <utility>
 
-#include "engine/core/wording.hpp"
 #include "engine/io/compression.hpp"
 #include "engine/io/sources.hpp"
-#include "engine/records/charset_guard.hpp"
 #include "tools/archive/extract/page_writer.hpp"
 #include "tools/archive/framing/cutter.hpp"
 #include "tools/archive/rewrite/archive.hpp"
 
 namespace escpipe::archive {
 namespace {
-
-/// By `PageField::Kind`.
-constexpr std::array<std::string_view, 8> names{"id",    "url",  "date",  "charset",
-                                                "title", "text", "links", "html"};
 
 struct FileKind {
   std::string_view suffix;
@@ -62,42 +55,6 @@ const Syntax* syntax_of(io::PeekingSource& source, std::string_view path) {
   return first_bytes.empty() && kind.suffix.empty() ? &warc_syntax : kind.syntax;
 }
 
-PageField parse_field(std::string_view text, const Catalogue& catalogue) {
-  if (text.find('=') == std::string_view::npos) {
-    const auto found = std::ranges::find(names, text);
-    if (found == names.end()) {
-      throw UsageError(
-          unknown_word("field", text, std::vector<std::string>(names.begin(), names.end())));
-    }
-    return {static_cast<PageField::Kind>(found - names.begin()), std::string(text)};
-  }
-  std::string_view pipeline = text;
-  const std::string_view name = take_until(pipeline, '=');
-  if (name.empty() || !records::is_utf8(name)) {
-    throw UsageError(fmt::format("the field {} needs a name in UTF-8 before its '='", quote(text)));
-  }
-  PipelineFactory make = [&catalogue, pipeline = std::string(pipeline)](const Constraints& asked) {
-    return catalogue.build(pipeline, asked);
-  };
-  make(payload_constraints(ServedAs::html));
-  return {PageField::Kind::pipeline, std::string(name), std::move(make)};
-}
-
-records::Ledger opening_page_ledger() {
-  records::Ledger ledger;
-  ledger.tally("records", "pages", 0);
-  ledger.add(opening_ledger());
-  return ledger;
-}
-
-records::Outcome close(records::Ledger ledger) {
-  records::Outcome outcome = std::move(ledger).close({});
-  sum_up_unreadable("left out", outcome);
-  std::erase_if(outcome.tallies,
-                [](const records::Tally& tally) { return tally.name == "changed"; });
-  return outcome;
-}
-
 }  // namespace
 
 /// One input, as pieces of records. A plain page is one record, of which as much is held as may be
@@ -106,19 +63,15 @@ class Extraction::Input {
  public:
   Input(const Extraction& extraction, Source& source, const PlainPage& page)
       : extraction_(extraction),
-        options_(extraction.options_),
+        options_(extraction.request_.options()),
         page_(page),
-        content_type_(fmt::format(
-            "{};charset={}",
-            kind_by_name(page.path).suffix == ".xhtml" ? "application/xhtml+xml" : "text/html",
-            ascii::trim(page.charset))),
         archive_(source, options_.on_error != records::OnError::fail),
         source_(archive_),
         syntax_(syntax_of(source_, page.path)) {
     if (!syntax_) return;
     // A record that is held can be gone past if it proves broken.
     cutter_.emplace(*syntax_, archive_, options_.max_record, [this](const Record& record) {
-      return archive_.goes_on() || is_page(record, Message(record));
+      return archive_.goes_on() || extraction_.request_.may_give_page(record);
     });
   }
 
@@ -129,8 +82,7 @@ class Extraction::Input {
   }
 
   std::unique_ptr<PageWriter> make_writer() const {
-    return std::make_unique<PageWriter>(extraction_.fields_, options_.on_error,
-                                        options_.max_record);
+    return std::make_unique<PageWriter>(extraction_.request_);
   }
 
   /// Empty unless the piece is a page that is written.
@@ -139,7 +91,8 @@ class Extraction::Input {
     if (piece.kind == Piece::Kind::damage) writer.pass_damage(*piece.fault);
     if (piece.kind != Piece::Kind::record) return {};
     const std::string_view bytes = piece.bytes_in(block);
-    return writer.line_for(syntax_ ? syntax_->read(bytes, piece.offset).value() : as_record(bytes),
+    if (!syntax_) return writer.line_for(page_, bytes, before_growing);
+    return writer.line_for(syntax_->read(bytes, piece.offset).value(), {page_.file},
                            before_growing);
   }
 
@@ -158,16 +111,9 @@ class Extraction::Input {
     return {.size = size, .note = std::vector<Piece>{{kind, pending.offset, size}}};
   }
 
-  Record as_record(std::string_view page) const {
-    std::vector<HeaderField> fields{{"WARC-Type", "resource"}, {"Content-Type", content_type_}};
-    if (!page_.path.empty()) fields.push_back({"WARC-Record-ID", page_.path});
-    return {.headers = {"", std::move(fields)}, .length = page.size(), .block = page};
-  }
-
   const Extraction& extraction_;
   const ExtractOptions& options_;
   PlainPage page_;
-  std::string content_type_;
   ArchiveSource archive_;
   io::PeekingSource source_;
   /// Null for a plain page, which has no cutter either.
@@ -175,21 +121,8 @@ class Extraction::Input {
   std::optional<ArchiveCutter> cutter_;
 };
 
-std::span<const std::string_view> field_names() { return names; }
-
 Extraction::Extraction(const ExtractOptions& options, const Catalogue& catalogue)
-    : options_(options) {
-  if (options_.fields.empty()) options_.fields = {"id", "url", "date", "title", "text"};
-  std::set<std::string> keys;
-  for (const std::string& text : options_.fields) {
-    const PageField& field = fields_.emplace_back(parse_field(text, catalogue));
-    if (!keys.insert(field.name).second) {
-      throw UsageError(fmt::format("the field {} is chosen twice", quote(field.name)));
-    }
-  }
-}
-
-Extraction::~Extraction() = default;
+    : request_(options, catalogue) {}
 
 records::Outcome Extraction::run(Source& source, Sink& sink, const parallel::Plan& plan,
                                  const PlainPage& page) const {
@@ -218,7 +151,7 @@ records::Outcome Extraction::run(Source& source, Sink& sink, const parallel::Pla
       [&](const parallel::Pending& pending) { return input.cut(pending); },
       [&] { return std::make_unique<PageWorker>(input, total); });
   input.finish(total);
-  return close(std::move(total));
+  return close_page_ledger(std::move(total));
 }
 
 bool is_archive_or_page(std::string_view path) { return !kind_by_name(path).suffix.empty(); }

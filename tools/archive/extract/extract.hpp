@@ -13,37 +13,18 @@
 
 #include "engine/parallel/blocks.hpp"
 #include "engine/records/ledger.hpp"
+#include "tools/archive/extract/page_request.hpp"
+#include "tools/archive/extract/plain_page.hpp"
 
 namespace escpipe::archive {
-
-struct PageField;
-
-/// The fields that need no pipeline.
-std::span<const std::string_view> field_names();
-
-struct ExtractOptions {
-  /// Each is one of `field_names()`, or NAME=PIPELINE. None means id, url, date, title and text.
-  std::vector<std::string> fields;
-  /// For broken framing, and for a page that a field's pipeline rejects. `keep` writes that page
-  /// with null for the field.
-  records::OnError on_error = records::OnError::fail;
-  std::size_t max_record = records::default_max_record;
-};
-
-/// What is known of an input, should it prove to be no archive.
-struct PlainPage {
-  /// Its id. One that ends as an archive's name does is read as an archive, whatever it holds.
-  std::string path;
-  /// A label that counts as HTTP's would, or empty.
-  std::string charset;
-};
 
 /// Threads may share it, for different inputs.
 class Extraction {
  public:
   /// `catalogue` must outlive it. Throws `UsageError`.
   Extraction(const ExtractOptions& options, const Catalogue& catalogue);
-  ~Extraction();
+
+  const PageRequest& request() const { return request_; }
 
   /// `source` is uncompressed. To go on after a damaged member, it must be the
   /// `io::DecompressedSource` itself. Throws `RecordError` or `IoError` after writing the pages
@@ -54,8 +35,7 @@ class Extraction {
  private:
   class Input;
 
-  ExtractOptions options_;
-  std::vector<PageField> fields_;
+  PageRequest request_;
 };
 
 /// By its name, with or without the suffix of a compression.

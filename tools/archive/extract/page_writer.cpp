@@ -6,7 +6,6 @@
 
 #include "engine/core/utf8.hpp"
 #include "engine/core/wording.hpp"
-#include "engine/records/json/json_filter.hpp"
 #include "tools/archive/result_checks.hpp"
 
 namespace escpipe::archive {
@@ -14,100 +13,143 @@ namespace {
 
 using records::BadRecord;
 using records::OnError;
-using Kind = PageField::Kind;
+using FieldKind = PageField::Kind;
 
-page::PartsReader::Wanted parts_for(std::span<const PageField> fields) {
-  const auto has = [&](Kind kind) {
-    return std::ranges::count(fields, kind, &PageField::kind) > 0;
-  };
-  return {.title = has(Kind::title), .text = has(Kind::text), .links = has(Kind::links)};
+constexpr std::size_t result_step_size = 256 * 1024;
+
+page::PartsReader::Wanted parts_for(const PageRequest& request) {
+  return {.title = request.has(FieldKind::title),
+          .text = request.has(FieldKind::text) || request.options().min_text > 0,
+          .links = request.has(FieldKind::links)};
+}
+
+bool has_characters(std::string_view text, std::size_t count) {
+  const std::string_view start =
+      text.substr(0, std::min(text.size(), count) * Character::max_length);
+  const auto starts_character = [](std::uint8_t byte) { return (byte & 0xC0) != 0x80; };
+  return std::cmp_greater_equal(std::ranges::count_if(start, starts_character), count);
+}
+
+std::optional<std::string_view> unless_empty(std::string_view text) {
+  return text.empty() ? std::nullopt : std::optional(text);
 }
 
 }  // namespace
 
-bool is_page(const Record& record, const Message& message) {
-  if (record.is("conversion")) return message.served_as() == ServedAs::plain_text;
-  if (!record.is("response") && !record.is("resource")) return false;
-  const ServedAs served_as = message.served_as();
-  return message.status == 200 &&
-         (served_as == ServedAs::html || served_as == ServedAs::xml || message.has_long_headers);
-}
+PageWriter::PageWriter(const PageRequest& request)
+    : request_(request),
+      payloads_(request.options().max_record, ledger_),
+      wanted_(parts_for(request)),
+      parts_(wanted_),
+      line_(request.options().max_record) {}
 
-PageWriter::PageWriter(std::span<const PageField> fields, OnError on_error, std::size_t max_record)
-    : fields_(fields),
-      on_error_(on_error),
-      payloads_(max_record, ledger_),
-      wanted_(parts_for(fields)),
-      parts_(wanted_) {}
-
-std::string_view PageWriter::line_for(const Record& record,
-                                      const PayloadReader::BeforeGrowing& before_growing) {
+std::string_view PageWriter::line_for(const Record& record, const PageOrigin& origin,
+                                      const BeforeGrowing& before_growing) try {
   ++ledger_.counts.records;
+  const auto leave_out = [&](LeftOut reason) {
+    enter_left_out(reason, ledger_);
+    return std::string_view();
+  };
   const Message message(record);
-  if (!is_page(record, message)) return {};
+  if (const auto reason = request_.rules_out(record, message)) return leave_out(*reason);
   const std::optional<Payload> payload = payloads_.read(record, message, before_growing);
   if (!payload) return {};
 
-  const bool has_parts = payload->served_as != ServedAs::plain_text &&
-                         (wanted_.title || wanted_.text || wanted_.links);
-  const Page page{record, *payload,
-                  has_parts ? &parts_.read(payload->text, payload->served_as) : nullptr};
-  std::optional<records::Problem> fault;
-  line_.clear();
-  for (const PageField& field : fields_) {
-    line_.append(line_.empty() ? "{" : ",");
-    append_string(field.name);
-    line_.append(":");
-    try {
-      append_value(field, page);
-    } catch (const BadRecord& bad) {
-      if (!fault) fault = bad.problem;
-      append_string(std::nullopt);
-    }
-  }
-  line_.append("}\n");
-
+  Page page{record, origin, message, *payload};
+  line_.start(before_growing);
+  if (const auto reason = read(page)) return leave_out(*reason);
+  const std::optional<records::Problem> fault = append_fields(page);
   const records::Place place =
       record.headers.text().empty() ? records::Place{} : records::Place::byte(record.offset);
-  if (fault && !ledger_.reject({place, *fault}, on_error_)) return {};
-  ledger_.tally("records", "pages");
-  return line_.view();
+  if (fault && !ledger_.reject({place, *fault}, request_.options().on_error)) return {};
+  enter_page(ledger_);
+  return line_.finish();
+} catch (const JsonLine::TooLong&) {
+  enter_unreadable(record, Unreadable::too_large, ledger_);
+  return {};
+}
+
+std::string_view PageWriter::line_for(const PlainPage& page, std::string_view bytes,
+                                      const BeforeGrowing& before_growing) {
+  if (!page.is_from_directory) refuse_binary_file(bytes);
+  const std::string type = content_type_of(page);
+  std::vector<HeaderField> fields{{"WARC-Type", "resource"}, {"Content-Type", type}};
+  if (!page.path.empty()) fields.push_back({"WARC-Record-ID", page.path});
+  if (!page.url.empty()) fields.push_back({"WARC-Target-URI", page.url});
+  const Record record{.headers = {"", std::move(fields)}, .length = bytes.size(), .block = bytes};
+  return line_for(record, {page.file}, before_growing);
 }
 
 void PageWriter::pass_damage(const records::RecordError& fault) {
   ++ledger_.counts.records;
-  ledger_.reject(fault, on_error_ == OnError::keep ? OnError::skip : on_error_);
+  const OnError policy = request_.options().on_error;
+  ledger_.reject(fault, policy == OnError::keep ? OnError::skip : policy);
 }
 
 records::Ledger PageWriter::take_ledger() { return std::exchange(ledger_, {}); }
 
+/// Gives the page its parts, or says why its content leaves it out.
+std::optional<LeftOut> PageWriter::read(Page& page) {
+  const Payload& payload = page.payload;
+  if (payload.served_as != ServedAs::plain_text &&
+      (wanted_.title || wanted_.text || wanted_.links)) {
+    page.parts = &parts_.read(without_bom(payload.text), payload.served_as);
+  }
+  if (!has_characters(page.text(), request_.options().min_text)) return LeftOut::min_text;
+  return std::nullopt;
+}
+
+/// A field whose pipeline rejects the page is null. Gives the first such fault.
+std::optional<records::Problem> PageWriter::append_fields(const Page& page) {
+  std::optional<records::Problem> fault;
+  line_.open("{");
+  for (const PageField& field : request_.fields()) {
+    line_.key(field.key);
+    try {
+      append_value(field, page);
+    } catch (const BadRecord& bad) {
+      if (!fault) fault = bad.problem;
+      line_.null();
+    }
+  }
+  line_.close("}");
+  return fault;
+}
+
 /// Appends nothing if it throws `BadRecord`.
 void PageWriter::append_value(const PageField& field, const Page& page) {
   const HeaderBlock& headers = page.record.headers;
+  const std::optional<HeaderBlock>& http = page.message.http;
   switch (field.kind) {
-    case Kind::id: return append_header(headers.find("WARC-Record-ID"), false);
-    case Kind::url: return append_header(page.record.uri(), true);
-    case Kind::date: return append_date(headers.find("WARC-Date"));
-    case Kind::charset: return append_string(ascii::to_lower(page.payload.charset->name));
-    case Kind::title: return append_string(page.parts ? page.parts->title : std::nullopt);
-    case Kind::text:
-      return append_string(page.parts ? page.parts->text : without_bom(page.payload.text));
-    case Kind::links: return append_links(page);
-    case Kind::html: return append_html(page.payload);
-    case Kind::pipeline: return append_result(field, page.payload);
+    case FieldKind::id: return append_bytes(headers.find("WARC-Record-ID"));
+    case FieldKind::url: return append_bytes(page.record.uri(), true);
+    case FieldKind::date: return append_date(headers.find("WARC-Date"));
+    case FieldKind::charset: return line_.string(ascii::to_lower(page.payload.charset->name));
+    case FieldKind::title: return line_.string(page.parts ? page.parts->title : std::nullopt);
+    case FieldKind::text: return line_.string(page.text());
+    case FieldKind::links: return append_links(page);
+    case FieldKind::html: return append_html(page.payload);
+    case FieldKind::file: return append_bytes(unless_empty(page.origin.file));
+    case FieldKind::offset: return line_.number(page.origin.offset);
+    case FieldKind::length: return line_.number(page.origin.length);
+    case FieldKind::status:
+      return http && page.message.status != 0 ? line_.number(page.message.status) : line_.null();
+    case FieldKind::type:
+      return append_bytes(unless_empty(ascii::to_lower(page.message.type.essence())));
+    case FieldKind::digest: return append_bytes(headers.find("WARC-Payload-Digest"));
+    case FieldKind::truncated:
+      return line_.boolean(page.payload.is_short || headers.find("WARC-Truncated"));
+    case FieldKind::warc_header:
+      return append_bytes(headers.text().empty() ? std::nullopt : headers.find(field.argument));
+    case FieldKind::http_header:
+      return append_bytes(http ? http->find(field.argument) : std::nullopt);
+    case FieldKind::pipeline: return append_result(field, page.payload);
   }
 }
 
-void PageWriter::append_string(std::optional<std::string_view> text) {
-  if (!text) return line_.append("null");
-  line_.append("\"");
-  records::escape_json(*text, line_);
-  line_.append("\"");
-}
-
 /// Bytes that are not UTF-8 become U+FFFD, or in a URL the escapes that mean the same.
-void PageWriter::append_header(std::optional<std::string_view> value, bool is_url) {
-  if (!value || records::is_utf8(*value)) return append_string(value);
+void PageWriter::append_bytes(std::optional<std::string_view> value, bool is_url) {
+  if (!value || records::is_utf8(*value)) return line_.string(value);
   scratch_.clear();
   for (std::string_view rest = *value; !rest.empty();) {
     const Character character = read_utf8(rest, true);
@@ -121,47 +163,43 @@ void PageWriter::append_header(std::optional<std::string_view> value, bool is_ur
       scratch_ += "\uFFFD";
     }
   }
-  append_string(scratch_);
+  line_.string(scratch_);
 }
 
 /// ARC writes YYYYMMDDhhmmss, sometimes without the seconds. WARC's dates are ISO 8601 already.
 void PageWriter::append_date(std::optional<std::string_view> date) {
   if (!date || date->size() < 12 || !std::ranges::all_of(*date, ascii::is_digit)) {
-    return append_header(date, false);
+    return append_bytes(date);
   }
   const auto two = [&](std::size_t at) {
     return at + 2 <= date->size() ? date->substr(at, 2) : "00";
   };
-  append_string(fmt::format("{}{}-{}-{}T{}:{}:{}Z", two(0), two(2), two(4), two(6), two(8), two(10),
-                            two(12)));
+  line_.string(fmt::format("{}{}-{}-{}T{}:{}:{}Z", two(0), two(2), two(4), two(6), two(8), two(10),
+                           two(12)));
 }
 
 void PageWriter::append_links(const Page& page) {
-  if (!page.parts) return append_string(std::nullopt);
-  bool is_first = true;
+  if (!page.parts) return line_.null();
   const auto append_each = [&](std::string_view links) {
     while (!links.empty()) {
-      const std::optional<std::string> url = links_.resolve(take_until(links, '\n'));
-      if (!url) continue;
-      if (!std::exchange(is_first, false)) line_.append(",");
-      append_string(url);
+      if (const auto url = links_.resolve(take_until(links, '\n'))) line_.string(url);
     }
   };
   const std::string_view links = page.parts->links;
   const std::size_t before_base = page.parts->base ? page.parts->links_before_base : links.size();
-  line_.append("[");
+  line_.open("[");
   links_.start(page.record.uri());
   append_each(links.substr(0, before_base));
   if (page.parts->base) links_.rebase(*page.parts->base);
   append_each(links.substr(before_base));
-  line_.append("]");
+  line_.close("]");
 }
 
 void PageWriter::append_html(const Payload& payload) {
-  if (payload.served_as == ServedAs::plain_text) return append_string(std::nullopt);
+  if (payload.served_as == ServedAs::plain_text) return line_.null();
   scratch_ = payload.text;
   payloads_.relabel(scratch_, payload.served_as);
-  append_string(scratch_);
+  line_.string(scratch_);
 }
 
 void PageWriter::append_result(const PageField& field, const Payload& payload) {
@@ -172,13 +210,21 @@ void PageWriter::append_result(const PageField& field, const Payload& payload) {
   Pipeline& pipeline = pipelines_.at(key);
   try {
     check_strictly(payload, field.make_pipeline);
-    scratch_.clear();
-    if (!pipeline.append_to(scratch_, without_bom(payload.text))) refuse_rejected(pipeline);
-    check_utf8(scratch_, pipeline.traits());
+    pipeline.reset();
+    result_.clear();
+    Step step;
+    for (std::string_view rest = without_bom(payload.text); step.status != Status::done;) {
+      step = pipeline.step(rest, result_.room(result_step_size), true);
+      if (step.status == Status::error) refuse_rejected(pipeline);
+      rest.remove_prefix(step.consumed);
+      result_.commit(step.produced);
+      line_.expect(result_.size());
+    }
+    check_utf8(result_.view(), pipeline.traits());
   } catch (const BadRecord& bad) {
-    throw in_field(quote(field.name), bad);
+    throw in_field(quote(field.key), bad);
   }
-  append_string(scratch_);
+  line_.string(result_.view());
 }
 
 }  // namespace escpipe::archive

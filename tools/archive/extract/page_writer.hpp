@@ -1,48 +1,48 @@
 // The line of JSON that is written for one page.
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include <escpipe/catalogue.hpp>
-#include <escpipe/record_policy.hpp>
 
-#include "engine/io/buffer.hpp"
 #include "filters/page/extract/page_parts.hpp"
+#include "tools/archive/extract/json_line.hpp"
 #include "tools/archive/extract/link_resolver.hpp"
+#include "tools/archive/extract/page_request.hpp"
+#include "tools/archive/extract/plain_page.hpp"
 #include "tools/archive/http/payload.hpp"
 
 namespace escpipe::archive {
 
-/// One key of the JSON.
-struct PageField {
-  /// All but the last are in the order of `field_names()`.
-  enum class Kind { id, url, date, charset, title, text, links, html, pipeline };
-
-  Kind kind;
-  std::string name;
-  /// Only for `Kind::pipeline`.
-  PipelineFactory make_pipeline;
+/// Where a record is stored.
+struct PageOrigin {
+  /// PATH, or PATH#MEMBER. Empty if there is none.
+  std::string_view file;
+  std::optional<std::uint64_t> offset;
+  std::optional<std::uint64_t> length;
 };
-
-/// Whether a record, of which the start is at hand, holds a page.
-bool is_page(const Record& record, const Message& message);
 
 /// One thread at a time may use it.
 class PageWriter {
  public:
-  /// `fields` must outlive it.
-  PageWriter(std::span<const PageField> fields, records::OnError on_error, std::size_t max_record);
+  using BeforeGrowing = PayloadReader::BeforeGrowing;
 
-  /// Counts the record. Gives its line, valid until the next call, or nothing if it is no page or
-  /// is left out. Throws `RecordError` as the error policy has it.
-  std::string_view line_for(const Record& record,
-                            const PayloadReader::BeforeGrowing& before_growing);
+  /// `request` must outlive it.
+  explicit PageWriter(const PageRequest& request);
+
+  /// Counts the record. Gives its line, valid until the next call, or nothing if it is left out.
+  /// Throws `RecordError` as the error policy has it.
+  std::string_view line_for(const Record& record, const PageOrigin& origin,
+                            const BeforeGrowing& before_growing);
+
+  /// The same for bytes that are one page. A binary file is an error under any policy.
+  std::string_view line_for(const PlainPage& page, std::string_view bytes,
+                            const BeforeGrowing& before_growing);
 
   /// Counts what is no sound record. There is nothing of it to keep.
   void pass_damage(const records::RecordError& fault);
@@ -52,21 +52,25 @@ class PageWriter {
  private:
   struct Page {
     const Record& record;
+    const PageOrigin& origin;
+    const Message& message;
     const Payload& payload;
     /// Null for plain text.
-    const page::PageParts* parts;
+    const page::PageParts* parts = nullptr;
+
+    std::string_view text() const { return parts ? parts->text : without_bom(payload.text); }
   };
 
+  std::optional<LeftOut> read(Page& page);
+  std::optional<records::Problem> append_fields(const Page& page);
   void append_value(const PageField& field, const Page& page);
-  void append_string(std::optional<std::string_view> text);
-  void append_header(std::optional<std::string_view> value, bool is_url);
+  void append_bytes(std::optional<std::string_view> value, bool is_url = false);
   void append_date(std::optional<std::string_view> date);
   void append_links(const Page& page);
   void append_html(const Payload& payload);
   void append_result(const PageField& field, const Payload& payload);
 
-  std::span<const PageField> fields_;
-  records::OnError on_error_;
+  const PageRequest& request_;
   records::Ledger ledger_;
   PayloadReader payloads_;
   page::PartsReader::Wanted wanted_;
@@ -74,7 +78,8 @@ class PageWriter {
   LinkResolver links_;
   std::map<std::pair<const PageField*, ServedAs>, Pipeline> pipelines_;
   std::string scratch_;
-  io::Buffer line_;
+  io::Buffer result_;
+  JsonLine line_;
 };
 
 }  // namespace escpipe::archive
