@@ -37,11 +37,13 @@ class Wheel(Consumer):
         self.assertEqual([json.loads(page)["title"] for page in pages], ["Café menu", "お品書き"])
         script = "import escpipe, sys; print(len(list(escpipe.extract(sys.argv[1]))))"
         self.assertEqual(run(python, "-c", script, archive), "2\n")
+        script = "import escpipe; print(*escpipe.page(b'<a href=//b>', ['links'], url='http://a')['links'])"
+        self.assertEqual(run(python, "-c", script), "http://b/\n")
 
         (package,) = home.glob("lib/*/site-packages/escpipe")
         for name in "py.typed", "spark/__main__.py", "lib/libisal.so.2.copyright":
             self.assertTrue((package / name).is_file(), name)
-        for program in "bin/escpipe", "_native.abi3.so":
+        for program in "bin/escpipe", "_native.abi3.so", "_pages.abi3.so":
             for line in run("ldd", package / program).splitlines():
                 self.assertTrue(line.strip().startswith(RUNTIMES) or str(package) in line, line)
 

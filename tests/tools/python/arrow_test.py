@@ -1,6 +1,7 @@
 """Needs pyarrow, pandas and polars, and the package on PYTHONPATH."""
 
 import contextlib
+import itertools
 import random
 import re
 import tempfile
@@ -35,6 +36,37 @@ class Arrow(unittest.TestCase):
                 self.assertEqual((result.type, result.null_count), (kind, column.null_count))
                 self.assertEqual(result.to_pylist(), escpipe.batch(pipeline, column.to_pylist()))
 
+    def test_error_policies_equal_those_of_batch(self):
+        generator = random.Random(2)
+        rows = random_rows(generator, 300)
+        columns = [pa.array(rows, kind) for kind in STRINGS + BINARIES]
+        columns += [columns[0].drop_null(), columns[0].dictionary_encode()]
+        for whole, policy in itertools.product(columns, ("keep", "null") * 10):
+            column = whole.slice(generator.randrange(200), generator.randrange(100))
+            result = escpipe.arrow("url-decode:strict", column, on_error=policy)
+            result.validate(full=True)
+            expected = escpipe.batch("url-decode:strict", column.to_pylist(), on_error=policy)
+            self.assertEqual((result.type, result.to_pylist()), (column.type, expected))
+            self.assertEqual(result.null_count, expected.count(None))
+
+    def test_entries_of_a_dictionary_that_become_equal_are_one(self):
+        column = pa.array(pandas.Categorical(["%41", None, "A", "b"], ordered=True))
+        result = escpipe.arrow("url-decode", column)
+        self.assertEqual((result.type, result.to_pylist()), (column.type, ["A", None, "A", "b"]))
+        self.assertEqual(list(result.to_pandas().cat.categories), ["A", "b"])
+
+    def test_a_rejected_entry_is_a_fault_of_the_first_row_that_has_it(self):
+        column = pa.array(["%", "%41", None, "a%"]).dictionary_encode()
+        self.assertEqual(escpipe.arrow("url-decode:strict", column[1:3]).to_pylist(), ["A", None])
+        with self.assertRaises(escpipe.DataError) as caught:
+            escpipe.arrow("url-decode:strict", pa.chunked_array([column[1:2], column[1:]]))
+        self.assertEqual((caught.exception.index, caught.exception.offset), (3, 1))
+
+    def test_a_column_of_nulls(self):
+        self.assertEqual(escpipe.arrow("url-decode", pa.nulls(3)), pa.nulls(3))
+        with self.assertRaises(escpipe.UsageError):
+            escpipe.arrow("url-decode", pa.nulls(3), on_error="skip")
+
     def test_results_that_are_all_empty(self):
         for kind in STRINGS:
             result = escpipe.arrow("html-text", pa.array(["<p>", None], kind))
@@ -67,7 +99,7 @@ class Arrow(unittest.TestCase):
         self.assertEqual((caught.exception.index, caught.exception.offset), (3, 1))
         with self.assertRaisesRegex(escpipe.UsageError, "pass bytes"):
             escpipe.arrow("transcode:to=shift_jis", pa.array(["日本"]))
-        for column in pa.array([1]), pa.array(["a"]).dictionary_encode(), ["a"]:
+        for column in pa.array([1]), pa.array([1]).dictionary_encode(), ["a"]:
             self.assertRaises(TypeError, escpipe.arrow, "url-decode", column)
 
     def test_the_result_outlives_its_input_and_frees_it(self):

@@ -2,11 +2,14 @@ import gzip
 import json
 import os
 import unittest
+from http import HTTPStatus
 from pathlib import Path
 
 import escpipe
+from e2e.archives.warc_builder import response
 from e2e.support import ROOT, CommandTest
 
+HTML = "Content-Type: text/html"
 ARCHIVE = (ROOT / "examples/sample.warc").read_bytes()
 
 
@@ -22,6 +25,23 @@ class Extract(CommandTest):
             expected = list(map(json.loads, self.output("extract", *options, path).splitlines()))
             self.assertEqual(len(expected), 2)
             self.assertEqual(list(escpipe.extract(path, fields)), expected)
+
+    def test_selection(self):
+        statuses = 200, 404, 410
+        pages = (response(b"a" * code, HTML, status=f"{code} X") for code in statuses)
+        path = self.write("a.warc", b"".join(pages))
+        for options, expected in (
+            ({"status": 404}, [404]),
+            ({"status": [410, HTTPStatus.OK]}, [200, 410]),
+            ({"status": "any", "min_text": 404}, [404, 410]),
+        ):
+            found = escpipe.extract(path, ["status"], **options)
+            self.assertEqual([page["status"] for page in found], expected)
+
+    def test_the_error_policy(self):
+        path = self.write("a.warc", ARCHIVE + b"junk\r\n" + ARCHIVE)
+        with self.assertWarnsRegex(UserWarning, "skipped 1"):
+            self.assertEqual(len(list(escpipe.extract(path, on_error="skip"))), 4)
 
     def test_mistakes(self):
         path = self.write("a.warc", ARCHIVE)

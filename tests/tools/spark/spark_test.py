@@ -208,6 +208,19 @@ class Cluster(InFolder):
         self.extract(bucket, ["a/x.warc.gz", f"s3://{bucket}/in/b/x.warc.gz", "b/x y%.WET.GZ"])
         self.assertEqual(unpacked(self.store.objects(f"{bucket}/out")), expected)
 
+    def test_saved_pages_are_selected_and_get_their_urls(self):
+        pages = {"a/x #1.html": b"<p>long", "y.html": b"<p>a"}
+        for name, data in pages.items():
+            self.write(f"in/{name}", data)
+        options = "-furl", "--min-text", "2", "--base-url", "http://a.example/m/"
+        line = b'{"url":"http://a.example/m/a/x%20%231.html"}\n'
+        expected = {"a/x #1.jsonl": line, "y.jsonl": b""}
+        escpipe.spark.extract_files(self.spark, pages, self.out, options, root=self.folder / "in")
+        self.assertEqual(files_under(self.out), expected)
+        bucket = self.store.new_bucket({f"in/{name}": data for name, data in pages.items()})
+        self.extract(bucket, list(pages), *options)
+        self.assertEqual(self.store.objects(f"{bucket}/out"), expected)
+
     def test_between_a_folder_and_a_url_with_settings(self):
         bucket = self.store.new_bucket({"in/a b%.gz": gzip.compress(b"%41")})
         self.files([self.store.url(f"{bucket}/in/a b%.gz")])

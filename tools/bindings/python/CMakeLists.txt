@@ -12,12 +12,25 @@ set(built ${PROJECT_BINARY_DIR}/python/escpipe)
 set(installed ${ESCPIPE_INSTALL_PYTHONDIR}/escpipe)
 
 # With the stable ABI, one build serves every Python from 3.10 on.
+function(escpipe_python_module target name)
+  add_library(${target} MODULE ${ARGN})
+  target_compile_definitions(${target} PRIVATE Py_LIMITED_API=0x030A0000)
+  target_link_libraries(${target} PRIVATE escpipe Python3::Module)
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name} SUFFIX .abi3.so
+                        LIBRARY_OUTPUT_DIRECTORY ${built})
+  install(TARGETS ${target} DESTINATION ${installed} COMPONENT python)
+endfunction()
+
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
-add_library(escpipe_python MODULE ${sources})
-target_compile_definitions(escpipe_python PRIVATE Py_LIMITED_API=0x030A0000)
-target_link_libraries(escpipe_python PRIVATE escpipe Python3::Module)
-set_target_properties(escpipe_python PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so
-                      LIBRARY_OUTPUT_DIRECTORY ${built})
+escpipe_python_module(escpipe_python _native ${sources})
+
+# A module of its own, loaded at its first use, so that filtering needs no shared library.
+if(ESCPIPE_BUILD_TOOLS)
+  find_package(simdjson CONFIG REQUIRED)
+  escpipe_python_module(escpipe_python_pages _pages pages/module.cpp native/interpreter.cpp)
+  target_link_libraries(escpipe_python_pages PRIVATE escpipe_archive simdjson::simdjson)
+  target_link_options(escpipe_python_pages PRIVATE LINKER:--as-needed)
+endif()
 
 file(GLOB modules CONFIGURE_DEPENDS escpipe/*.py escpipe/*.pyi escpipe/py.typed)
 set(spark ${PROJECT_SOURCE_DIR}/tools/bindings/spark)
@@ -27,7 +40,6 @@ foreach(path ${modules} ${spark} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   file(CREATE_LINK ${path} ${built}/${name} SYMBOLIC)
 endforeach()
 
-install(TARGETS escpipe_python DESTINATION ${installed} COMPONENT python)
 install(FILES ${modules} DESTINATION ${installed} COMPONENT python)
 install(DIRECTORY ${spark} DESTINATION ${installed} COMPONENT python PATTERN __pycache__ EXCLUDE)
 

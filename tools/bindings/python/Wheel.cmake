@@ -1,8 +1,10 @@
-# A wheel holds the command, and the libraries that it loads but for the C and C++ runtimes.
+# A wheel holds the command, and the libraries that it and `_pages` load, but for the C and C++ runtimes.
 
 # The old kind of search path also serves the libraries that those libraries load.
 set_target_properties(escpipe_cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+set_target_properties(escpipe_python_pages PROPERTIES INSTALL_RPATH $ORIGIN/lib)
 target_link_options(escpipe_cli PRIVATE LINKER:--disable-new-dtags)
+target_link_options(escpipe_python_pages PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS escpipe_cli DESTINATION ${installed}/bin COMPONENT python)
 
 # A wheel has no links, so each library is one file, under the name that is looked for.

@@ -51,17 +51,20 @@ def extract_files(
 
 
 def _make_task(command: str | None, verb: str, options: Sequence[str], filesystem: Any) -> Task:
-    """Takes out the options that concern an output's name, which a pipe does not have."""
+    """Takes out the options that concern a file's name, which a pipe does not have."""
     if isinstance(options, str):
         raise TypeError("options is a list, not one str")
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--compress", type=str.lower, choices=COMPRESSION_SUFFIXES)
     parser.add_argument("--skip-existing", action="store_true")
+    parser.add_argument("--base-url")
     try:
         known, others = parser.parse_known_args(options)
     except argparse.ArgumentError as mistake:
         raise escpipe.UsageError(str(mistake)) from None
-    return Task(command, [verb, *others], known.compress, known.skip_existing, filesystem)
+    return Task(
+        command, [verb, *others], known.compress, known.skip_existing, known.base_url, filesystem
+    )
 
 
 def _run(

@@ -41,6 +41,8 @@ class Place:
 class Transfer:
     source: Place
     target: Place
+    #: The source's path below the root, or without one its name.
+    kept: str
 
 
 def plan_transfers(
@@ -56,7 +58,7 @@ def plan_transfers(
         if target in transfers:
             both = f"{transfers[target].source} and {source}"
             raise UsageError(f"{both} would both be written to {target}; a root keeps folders")
-        transfers[target] = Transfer(source, target)
+        transfers[target] = Transfer(source, target, kept)
     outputs = set(map(str, transfers))
     for transfer in transfers.values():
         if str(transfer.source) in outputs:
@@ -84,5 +86,5 @@ def compression_of(name: str) -> str:
 def extracted_name(name: str, compression: str | None) -> str:
     """As the command names it: "a.warc.gz" becomes "a.jsonl.gz"."""
     stem = name[: len(name) - len(COMPRESSION_SUFFIXES[compression_of(name)])]
-    stem = re.sub(r"(?i)\.(warc|wet|arc|html?|xhtml)$", "", stem)
+    stem = re.sub(r"(?i)\.(warc|wet|arc|wacz|html?|xhtml)$", "", stem)
     return f"{stem}.jsonl{COMPRESSION_SUFFIXES[compression or compression_of(name)]}"

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any
+from urllib.parse import quote, urljoin
 
 from escpipe._command import command_path
 from pyspark import TaskContext
@@ -22,6 +23,7 @@ class Task:
     arguments: list[str]
     compression: str | None
     skip_existing: bool
+    base_url: str | None
     filesystem: Any
 
     def run(self, transfer: Transfer) -> str:
@@ -30,6 +32,7 @@ class Task:
             return self._run_through_pipes(transfer)
         options = ["--output-dir", os.path.dirname(transfer.target.path)]
         options += ["--skip-existing"] * self.skip_existing
+        options += self._place_in_site(transfer)
         result = subprocess.run(
             [*self._command_line(self.compression), *options, transfer.source.path],
             stdin=subprocess.DEVNULL,
@@ -44,6 +47,13 @@ class Task:
             words += ["--threads", str(TaskContext.get().cpus())]
         return [*words, "--compress", compression] if compression else words
 
+    def _place_in_site(self, transfer: Transfer) -> list[str]:
+        """The command knows nothing of the root, so its base URL is that of the file itself."""
+        if self.base_url is None:
+            return []
+        path = quote(os.fsencode(transfer.kept), safe="/!$&'()*+,;=:@")
+        return ["--base-url", urljoin(self.base_url, "./" + path)]
+
     def _run_through_pipes(self, transfer: Transfer) -> str:
         """The command never gives the output its name: it cannot tell a cut pipe from a whole."""
         from ._storage import Stored  # Here, so that a job over mounted files needs no pyarrow.
@@ -52,6 +62,7 @@ class Task:
         if self.skip_existing and target.exists():
             return ""
         words = self._command_line(self.compression or compression_of(transfer.target.path))
+        words += self._place_in_site(transfer)
         pipe = subprocess.PIPE
         with (
             Stored(transfer.source, self.filesystem).open_input() as source,

@@ -1,4 +1,4 @@
-"""Streaming filters for URL percent escapes and HTML character references.
+"""Streaming filters for web data: escapes, charsets, and the content of pages.
 
 >>> import escpipe
 >>> escpipe.apply("html-decode | url-decode", "caf%C3%A9 &amp; th&eacute;")
@@ -10,13 +10,24 @@ from functools import lru_cache
 from typing import IO, AnyStr
 
 from ._arrow import Column, filter_column
-from ._errors import DataError, UsageError
+from ._errors import DataError, OnError, UsageError
 from ._extract import extract
 from ._native import Filters
+from ._page import page
 from ._pipeline import Pipeline, Value
 from ._stream import filter_stream
 
-__all__ = ["DataError", "Pipeline", "UsageError", "apply", "arrow", "batch", "extract", "stream"]
+__all__ = [
+    "DataError",
+    "Pipeline",
+    "UsageError",
+    "apply",
+    "arrow",
+    "batch",
+    "extract",
+    "page",
+    "stream",
+]
 
 # Not Pipeline: its own Python call would cost as much as filtering a short value.
 _filters = lru_cache(maxsize=32)(Filters)
@@ -27,14 +38,14 @@ def apply(pipeline: str, data: AnyStr) -> AnyStr:
     return _filters(pipeline).apply(data)
 
 
-def batch(pipeline: str, values: Iterable[Value]) -> list[Value]:
-    """Short for `Pipeline(pipeline).batch(values)`."""
-    return _filters(pipeline).batch(values)
+def batch(pipeline: str, values: Iterable[Value], *, on_error: OnError = "raise") -> list[Value]:
+    """Short for `Pipeline(pipeline).batch(values, on_error=on_error)`."""
+    return _filters(pipeline).batch(values, on_error)
 
 
-def arrow(pipeline: str, column: Column) -> Column:
-    """Short for `Pipeline(pipeline).arrow(column)`."""
-    return filter_column(_filters(pipeline), column)
+def arrow(pipeline: str, column: Column, *, on_error: OnError = "raise") -> Column:
+    """Short for `Pipeline(pipeline).arrow(column, on_error=on_error)`."""
+    return filter_column(_filters(pipeline), column, on_error)
 
 
 def stream(pipeline: str, source: IO[AnyStr] | Iterable[AnyStr]) -> Iterator[AnyStr]:

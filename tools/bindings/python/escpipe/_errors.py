@@ -1,3 +1,9 @@
+from typing import Literal
+
+#: What becomes of one of many values, if a filter rejects it.
+OnError = Literal["raise", "keep", "null"]
+
+
 class UsageError(ValueError):
     """The pipeline is wrong, or cannot be used in this way."""
 

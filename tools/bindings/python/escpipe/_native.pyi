@@ -1,15 +1,15 @@
 from collections.abc import Iterable
-from typing import AnyStr, TypeVar
-
-_Value = TypeVar("_Value")
+from typing import Any, AnyStr
 
 class Filters:
     """Filters whole values. Threads may share it."""
 
     def __init__(self, pipeline: str, /) -> None: ...
     def apply(self, data: AnyStr, /) -> AnyStr: ...
-    def batch(self, values: Iterable[_Value], /) -> list[_Value]: ...
-    def arrow(self, schema: object, array: object, first_row: int, /) -> object | None:
+    def batch(self, values: Iterable[object], on_error: str, /) -> list[Any]: ...
+    def arrow(
+        self, schema: object, array: object, first_row: int, on_error: str, /
+    ) -> object | None:
         """From capsules to that of the filtered array, or None if no row changes."""
 
 class Stream:

@@ -2,6 +2,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO, AnyStr, TypeVar
 
 from ._arrow import Column, filter_column
+from ._errors import OnError
 from ._native import Filters
 from ._stream import filter_stream
 
@@ -32,13 +33,17 @@ class Pipeline:
         """Filters `data` as a whole. If nothing changes, the result is `data` itself."""
         return self._filters.apply(data)
 
-    def batch(self, values: Iterable[Value]) -> list[Value]:
-        """Filters each value on its own, as `apply` does. None stays None."""
-        return self._filters.batch(values)
+    def batch(self, values: Iterable[Value], *, on_error: OnError = "raise") -> list[Value]:
+        """Filters each value on its own, as `apply` does. None stays None.
 
-    def arrow(self, column: Column) -> Column:
+        A value that a filter rejects stays as it is if `on_error` is "keep", and becomes None if
+        that is "null".
+        """
+        return self._filters.batch(values, on_error)
+
+    def arrow(self, column: Column, *, on_error: OnError = "raise") -> Column:
         """The same for a pyarrow array or chunked array of strings or binaries."""
-        return filter_column(self._filters, column)
+        return filter_column(self._filters, column, on_error)
 
     def stream(self, source: IO[AnyStr] | Iterable[AnyStr]) -> Iterator[AnyStr]:
         """Filters a file, or the pieces of an iterable, as one stream and in fixed memory.

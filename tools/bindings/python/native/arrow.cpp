@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <vector>
 
 namespace escpipe::python {
 namespace {
@@ -33,6 +34,8 @@ struct Storage {
   io::Buffer rows;
   io::Buffer data;
   std::int64_t data_size = 0;
+  /// The rows that were rejected and are now null, in order.
+  std::vector<std::int64_t> nulled;
   std::array<const void*, 4> buffers{};
 };
 
@@ -123,20 +126,36 @@ bool is_present(const ArrowArray& array, std::int64_t row) {
 }
 
 /// The bits of the rows, moved to start at the first.
-void copy_validity(const ArrowArray& array, io::Buffer& out) {
-  if (!array.buffers[0]) return;
+void write_validity(const ArrowArray& array, Storage& out) {
+  if (!array.buffers[0] && out.nulled.empty()) return;
+  auto nulled = out.nulled.begin();
   for (std::int64_t first = 0; first < array.length; first += 8) {
     std::uint8_t bits = 0;
     for (std::int64_t row = first; row < std::min(first + 8, array.length); ++row) {
-      bits |= static_cast<std::uint8_t>(is_present(array, row)) << (row - first);
+      const bool is_nulled = nulled != out.nulled.end() && *nulled == row;
+      if (is_nulled) ++nulled;
+      bits |= static_cast<std::uint8_t>(!is_nulled && is_present(array, row)) << (row - first);
     }
-    append(out, bits);
+    append(out.validity, bits);
   }
+}
+
+enum class RowFate { same, changed, nulled };
+
+/// A changed value is then in `filter.scratch`.
+RowFate filter_row(ValueFilter& filter, std::string_view value, OnError on_error,
+                   LongWork& work) try {
+  filter.scratch.clear();
+  return filter.append_if_changed(value, filter.scratch, work) ? RowFate::changed : RowFate::same;
+} catch (const DataError&) {
+  if (on_error == OnError::raise) throw;
+  filter.scratch.clear();
+  return on_error == OnError::keep ? RowFate::same : RowFate::nulled;
 }
 
 /// Null if no row changes. `row` follows the work, so that it tells where an error arose.
 template <class Layout>
-std::unique_ptr<Storage> filter_rows(ValueFilter& filter, const ArrowArray& array,
+std::unique_ptr<Storage> filter_rows(ValueFilter& filter, const ArrowArray& array, OnError on_error,
                                      std::int64_t& row) {
   const auto value_at = [&](std::int64_t index) {
     return is_present(array, index) ? Layout::read(array, index) : std::string_view();
@@ -149,13 +168,13 @@ std::unique_ptr<Storage> filter_rows(ValueFilter& filter, const ArrowArray& arra
   for (row = 0; row < array.length; ++row) {
     const std::string_view value = value_at(row);
     work.advance(value.size() + 1);
-    filter.scratch.clear();
     if (before_trigger < value.size()) {
       before_trigger = filter.triggers().find(
           Layout::with_later_rows(array, row).substr(0, value.size() + search_ahead));
     }
-    const bool changes =
-        before_trigger < value.size() && filter.append_if_changed(value, filter.scratch, work);
+    const RowFate fate =
+        before_trigger < value.size() ? filter_row(filter, value, on_error, work) : RowFate::same;
+    const bool changes = fate != RowFate::same;
     // A null row may take up bytes.
     before_trigger = value.empty() ? 0 : before_trigger - std::min(before_trigger, value.size());
     if (changes && !out) {
@@ -165,11 +184,12 @@ std::unique_ptr<Storage> filter_rows(ValueFilter& filter, const ArrowArray& arra
     }
     if (!out) continue;
     Layout::write(*out, changes ? filter.scratch.view() : value);
+    if (fate == RowFate::nulled) out->nulled.push_back(row);
     if (out->data.size() > Layout::most_data) {
       throw UsageError("the result has over 2 GiB: slice the column, or cast it to a large type");
     }
   }
-  if (out) copy_validity(array, out->validity);
+  if (out) write_validity(array, *out);
   return out;
 }
 
@@ -194,8 +214,11 @@ Object export_array(std::unique_ptr<Storage> storage, const ArrowArray& like,
   storage->data_size = std::ssize(storage->data);
   storage->buffers = {storage->validity.view().data(), storage->rows.view().data(),
                       storage->data.view().data(), &storage->data_size};
+  // -1 says that they have not been counted.
+  const std::int64_t null_count =
+      like.null_count < 0 ? -1 : like.null_count + std::ssize(storage->nulled);
   auto array = std::make_unique<ArrowArray>(ArrowArray{.length = like.length,
-                                                       .null_count = like.null_count,
+                                                       .null_count = null_count,
                                                        .n_buffers = buffer_count,
                                                        .buffers = storage->buffers.data()});
   Object capsule = owned(PyCapsule_New(array.get(), array_capsule, destroy_capsule));
@@ -230,7 +253,8 @@ constexpr std::array formats{
 
 }  // namespace
 
-Object filter_array(FilterPool& filters, PyObject* schema, PyObject* array, Py_ssize_t first_row) {
+Object filter_array(FilterPool& filters, PyObject* schema, PyObject* array, Py_ssize_t first_row,
+                    OnError on_error) {
   const std::string_view name = content_of<ArrowSchema>(schema, "arrow_schema").format;
   const auto* const format = std::ranges::find(formats, name, &Format::name);
   if (format == formats.end()) {
@@ -240,7 +264,7 @@ Object filter_array(FilterPool& filters, PyObject* schema, PyObject* array, Py_s
   const FilterPool::Loan filter(filters, format->type);
   std::int64_t row = 0;
   try {
-    std::unique_ptr<Storage> result = format->filter(*filter, input, row);
+    std::unique_ptr<Storage> result = format->filter(*filter, input, on_error, row);
     return result ? export_array(std::move(result), input, format->buffer_count) : shared(Py_None);
   } catch (...) {
     translate_exception(first_row + row);

@@ -1,5 +1,6 @@
 // escpipe._native. _native.pyi describes it.
 #include "tools/bindings/python/native/arrow.hpp"
+#include "tools/bindings/python/native/instance.hpp"
 #include "tools/bindings/python/native/values.hpp"
 
 #include <array>
@@ -9,55 +10,6 @@
 
 namespace escpipe::python {
 namespace {
-
-/// An object of Python's that owns one of ours.
-template <class Content>
-struct Instance {
-  PyObject head;
-  Content* content;
-
-  static Content& of(PyObject* self) { return *reinterpret_cast<Instance*>(self)->content; }
-
-  template <std::unique_ptr<Content> (*Make)(PyObject*)>
-  static PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject* /*keywords*/) try {
-    std::unique_ptr<Content> content = Make(arguments);
-    Object self = owned(PyType_GenericAlloc(type, 0));
-    reinterpret_cast<Instance*>(self.get())->content = content.release();
-    return self.release();
-  } catch (...) {
-    translate_exception();
-    return nullptr;
-  }
-
-  static void destroy(PyObject* self) {
-    const Object type(reinterpret_cast<PyObject*>(Py_TYPE(self)));
-    delete &of(self);
-    PyObject_Free(self);
-  }
-
-  template <Object (*Method)(Content&, PyObject*)>
-  static PyObject* method(PyObject* self, PyObject* argument) try {
-    return Method(of(self), argument).release();
-  } catch (...) {
-    translate_exception();
-    return nullptr;
-  }
-
-  template <std::unique_ptr<Content> (*Make)(PyObject*)>
-  static void add_class(PyObject* module, const char* name, PyMethodDef* methods) {
-    std::array<PyType_Slot, 4> slots{{{Py_tp_new, reinterpret_cast<void*>(create<Make>)},
-                                      {Py_tp_dealloc, reinterpret_cast<void*>(destroy)},
-                                      {Py_tp_methods, methods}}};
-    PyType_Spec spec{name, sizeof(Instance), 0, Py_TPFLAGS_DEFAULT, slots.data()};
-    const Object type = owned(PyType_FromSpec(&spec));
-    if (PyModule_AddType(module, reinterpret_cast<PyTypeObject*>(type.get())) < 0) throw Raised();
-  }
-};
-
-template <class... Targets>
-void unpack(PyObject* arguments, const char* format, Targets*... targets) {
-  if (!PyArg_ParseTuple(arguments, format, targets...)) throw Raised();
-}
 
 std::string pipeline_string(PyObject* pipeline) {
   if (!PyUnicode_Check(pipeline)) throw WrongType("a pipeline as a str", pipeline);
@@ -72,12 +24,30 @@ std::unique_ptr<FilterPool> make_filters(PyObject* arguments) {
   return std::make_unique<FilterPool>(pipeline_string(pipeline));
 }
 
+OnError error_policy(PyObject* name) {
+  const auto is = [&](const char* word) {
+    return PyUnicode_Check(name) && PyUnicode_CompareWithASCIIString(name, word) == 0;
+  };
+  if (is("raise")) return OnError::raise;
+  if (is("keep")) return OnError::keep;
+  if (is("null")) return OnError::null;
+  throw UsageError(R"(on_error is "raise", "keep" or "null")");
+}
+
+Object batch(FilterPool& filters, PyObject* arguments) {
+  PyObject* values = nullptr;
+  PyObject* on_error = nullptr;
+  unpack(arguments, "OO", &values, &on_error);
+  return filter_each(filters, values, error_policy(on_error));
+}
+
 Object arrow(FilterPool& filters, PyObject* arguments) {
   PyObject* schema = nullptr;
   PyObject* array = nullptr;
   Py_ssize_t first_row = 0;
-  unpack(arguments, "OOn", &schema, &array, &first_row);
-  return filter_array(filters, schema, array, first_row);
+  PyObject* on_error = nullptr;
+  unpack(arguments, "OOnO", &schema, &array, &first_row, &on_error);
+  return filter_array(filters, schema, array, first_row, error_policy(on_error));
 }
 
 std::unique_ptr<Pipeline> make_stream(PyObject* arguments) {
@@ -115,7 +85,7 @@ using Filters = Instance<FilterPool>;
 using Stream = Instance<Pipeline>;
 
 std::array<PyMethodDef, 4> filters_methods{{{"apply", Filters::method<filter_value>, METH_O},
-                                            {"batch", Filters::method<filter_each>, METH_O},
+                                            {"batch", Filters::method<batch>, METH_VARARGS},
                                             {"arrow", Filters::method<arrow>, METH_VARARGS}}};
 std::array<PyMethodDef, 2> stream_methods{{{"step", Stream::method<step>, METH_VARARGS}}};
 PyModuleDef definition{PyModuleDef_HEAD_INIT, "escpipe._native", nullptr, -1};

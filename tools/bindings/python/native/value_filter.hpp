@@ -19,6 +19,9 @@ namespace escpipe::python {
 
 enum class ValueType { bytes, text };
 
+/// What becomes of one of many values, if a filter rejects it.
+enum class OnError { raise, keep, null };
+
 /// Filters whole values of one type, on one thread at a time, and needs no GIL.
 class ValueFilter {
  public:

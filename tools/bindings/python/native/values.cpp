@@ -130,6 +130,21 @@ Object changed_parts(ValueFilter& filter, PyObject* text) {
   }
 }
 
+Object filter_by_policy(FilterPool& filters, PyObject* value, OnError on_error) {
+  if (on_error == OnError::raise) return filter_value(filters, value);
+  PyObject* const substitute = on_error == OnError::keep ? value : Py_None;
+  try {
+    return filter_value(filters, value);
+  } catch (const DataError&) {
+    return shared(substitute);
+  } catch (const Raised&) {
+    // A lone surrogate is a fault of the value too.
+    if (!PyErr_ExceptionMatches(PyExc_UnicodeEncodeError)) throw;
+    PyErr_Clear();
+    return shared(substitute);
+  }
+}
+
 }  // namespace
 
 Object filter_value(FilterPool& filters, PyObject* value) {
@@ -147,7 +162,7 @@ Object filter_value(FilterPool& filters, PyObject* value) {
   return result ? make_bytes(*result) : std::move(bytes);
 }
 
-Object filter_each(FilterPool& filters, PyObject* values) {
+Object filter_each(FilterPool& filters, PyObject* values, OnError on_error) {
   constexpr Py_ssize_t values_between_pauses = 1 << 15;
   if (PyUnicode_Check(values) || PyBytes_Check(values)) {
     raise(PyExc_TypeError, "%s", "batch takes many values; use apply for one");
@@ -157,8 +172,8 @@ Object filter_each(FilterPool& filters, PyObject* values) {
   for (Py_ssize_t index = 0; index < count; ++index) try {
       if ((index + 1) % values_between_pauses == 0) LongWork().pause();
       PyObject* const value = PyList_GetItem(list.get(), index);
-      if (value != Py_None)
-        PyList_SetItem(list.get(), index, filter_value(filters, value).release());
+      if (value == Py_None) continue;
+      PyList_SetItem(list.get(), index, filter_by_policy(filters, value, on_error).release());
     } catch (...) {
       translate_exception(index);
       throw Raised();

@@ -10,6 +10,6 @@ namespace escpipe::python {
 Object filter_value(FilterPool& filters, PyObject* value);
 
 /// A list of the results for an iterable. None stays None.
-Object filter_each(FilterPool& filters, PyObject* values);
+Object filter_each(FilterPool& filters, PyObject* values, OnError on_error);
 
 }  // namespace escpipe::python
