@@ -4,40 +4,19 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string_view>
-#include <utility>
 
 #include <escpipe/codec.hpp>
 
+#include "filters/page/output_buffer.hpp"
+
 namespace escpipe::page {
 
-/// The most of a page that is read at once, which bounds what is written at once.
+/// The most of a page that is read at once.
 inline constexpr std::size_t max_slice = std::size_t{16} * 1024;
 
-/// Collects what is made of one slice. Its owner works out the capacity, so no write is checked.
-class OutputBuffer {
- public:
-  /// Kernels may scribble on `kernel_overrun` bytes more.
-  explicit OutputBuffer(std::size_t capacity)
-      : bytes_(std::make_unique_for_overwrite<char[]>(capacity + kernel_overrun)),
-        end_(bytes_.get()) {}
-
-  void put(char byte) { *end_++ = byte; }
-  void put(std::string_view bytes) { end_ += bytes.copy(end_, bytes.size()); }
-
-  char* end() const { return end_; }
-  void set_end(char* end) { end_ = end; }
-
-  /// Empties the buffer. The result is valid until the next write.
-  std::string_view take() { return {bytes_.get(), std::exchange(end_, bytes_.get())}; }
-
- private:
-  std::unique_ptr<char[]> bytes_;
-  char* end_;
-};
-
-/// Does something with a page once it is UTF-8. Call `take_output` after each `read` or `finish`.
+/// Does something with a page once it is UTF-8. After each `read` or `finish`, call `take_output`
+/// until it gives nothing. Any of the three may throw `std::bad_alloc`.
 class Consumer {
  public:
   virtual ~Consumer() = default;
@@ -56,6 +35,8 @@ class Consumer {
   /// After an error, whose offset is in the UTF-8, nothing more is written.
   virtual Error error() const { return {}; }
   virtual std::uint64_t escapes() const = 0;
+  /// See `Traits::output_type`.
+  virtual std::string_view output_type() const { return {}; }
 
  private:
   /// `kernel_overrun` bytes after `text` may be read, and mean nothing.

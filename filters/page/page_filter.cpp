@@ -1,6 +1,7 @@
 #include "filters/page/page_filter.hpp"
 
 #include <algorithm>
+#include <new>
 #include <optional>
 #include <utility>
 
@@ -38,7 +39,14 @@ class PageFilter final : public Filter {
   Step step(std::string_view in, std::span<char> out, bool last) noexcept override {
     const std::size_t in_size = in.size();
     const std::size_t out_size = out.size();
-    const Status status = run(in, out, last);
+    Status status = Status::error;
+    try {
+      status = run(in, out, last);
+    } catch (const std::bad_alloc&) {
+      error_ = {ErrorKind::limit_exceeded, start_ + converter_.offset(), "out of memory"};
+      pending_ = {};
+      phase_ = Phase::ended;
+    }
     return {in_size - in.size(), out_size - out.size(), status};
   }
 
@@ -65,7 +73,7 @@ class PageFilter final : public Filter {
       traits.triggers = depends_on_charset | ByteSet("<&");
     }
     const bool may_copy = purpose_ == Purpose::edit && !source_.transport && !source_.fallback;
-    if (purpose_ == Purpose::extract) traits.output_type = "text/plain";
+    traits.output_type = consumer_->output_type();
     traits.converts_documents = purpose_ == Purpose::convert;
     if (!may_copy) traits.output_charset = utf8_name;
     return traits;
@@ -92,8 +100,11 @@ class PageFilter final : public Filter {
 
   Status run(std::string_view& in, std::span<char>& out, bool last) {
     for (;;) {
-      move_bytes(pending_, out);
-      if (!pending_.empty()) return Status::need_output;
+      while (!pending_.empty()) {
+        move_bytes(pending_, out);
+        if (!pending_.empty()) return Status::need_output;
+        pending_ = consumer_->take_output();
+      }
       std::string_view& bytes = replay_.empty() ? in : replay_;
       if (phase_ == Phase::ended) {
         return error_.kind == ErrorKind::none ? Status::done : Status::error;

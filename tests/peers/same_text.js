@@ -39,20 +39,20 @@ function compare(name, files) {
   const lines = run(process.execPath, [oracle, modules, "http://example.org/", ...files]);
   const pages = lines.trimEnd().split("\n").map(JSON.parse);
   assert.equal(pages.length, files.length);
-  const share = (what, ours, theirs) => {
+  const agrees = (what, ours, theirs) => {
     const same = pages.filter((page) => {
       const [got, wanted] = [ours(page.file), theirs(page)];
       if (got !== wanted) report(what, page.file, got, wanted);
       return got === wanted;
     });
     console.log(`${name}: the same ${what} on ${same.length} of ${pages.length} pages`);
-    return same.length / pages.length;
+    return same.length === pages.length;
   };
   const filtered = (filter, file) => run(escpipe, [`${filter}:charset=utf-8`, file]);
   const linksOf = (file) => distinct(filtered("html-links", file).split("\n").slice(0, -1));
-  const text = share("text", (file) => filtered("html-text", file), (page) => asLines(page.text));
-  const links = share("links", linksOf, (page) => distinct(page.links));
-  return text >= 0.97 && links >= 0.95;
+  const text = agrees("text", (file) => filtered("html-text", file), (page) => asLines(page.text));
+  const links = agrees("links", linksOf, (page) => distinct(page.links));
+  return text && links;
 }
 
 const scratch = mkdtempSync(join(tmpdir(), "escpipe-pages-"));
@@ -61,7 +61,7 @@ try {
     compare("pages", readdirSync(folder).sort().map((name) => join(folder, name))),
     compare("crawl", splitCrawl(scratch)),
   ];
-  assert.ok(results.every(Boolean), "under 97% for the text or 95% for the links");
+  assert.ok(results.every(Boolean), "no page may differ");
 } finally {
   rmSync(scratch, { recursive: true });
 }

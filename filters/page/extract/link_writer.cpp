@@ -1,109 +1,88 @@
 #include "filters/page/extract/link_writer.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include <escpipe/pipeline.hpp>
+
+#include "engine/core/wording.hpp"
+#include "filters/page/extract/links.hpp"
+#include "filters/page/parse/selectors.hpp"
 
 namespace escpipe::page {
 namespace {
 
-constexpr LinkAttribute base_href{"base"_name, "href"_name};
-
-std::vector<LinkAttribute> with_base(std::vector<LinkAttribute> wanted, bool finds_base) {
-  if (finds_base) wanted.push_back(base_href);
-  return wanted;
+/// `srcset`, and its kin such as `imagesrcset` and `data-srcset`.
+bool holds_candidates(const Name& attribute) {
+  constexpr std::string_view ending = "srcset";
+  if (attribute.size() < ending.size()) return false;
+  std::size_t at = attribute.size() - ending.size();
+  return std::ranges::all_of(ending, [&](char letter) { return attribute[at++] == letter; });
 }
-
-/// https://url.spec.whatwg.org/#c0-control-or-space
-bool is_trimmed(char byte) { return static_cast<std::uint8_t>(byte) <= ' '; }
 
 }  // namespace
 
-std::vector<LinkAttribute> hyperlinks() {
-  return {{"a"_name, "href"_name}, {"area"_name, "href"_name}};
-}
-
-LinkWriter::LinkWriter(std::vector<LinkAttribute> wanted, const LineRules& rules, bool finds_base)
-    : wanted_(with_base(std::move(wanted), finds_base)),
-      rules_(rules),
-      finds_base_(finds_base),
-      links_(wanted_.size() * (max_link + 1)),
-      output_(wanted_.size() * (max_link + 1) + 3 * max_slice + kernel_overrun) {}
-
-void LinkWriter::begin_tag(const Tag& tag) {
-  in_tag_ = wants(tag);
-  element_ = tag.name;
-  seen_ = 0;
-}
-
-void LinkWriter::begin_attribute() {
-  end_attribute();
-  attribute_ = {};
-  in_name_ = true;
-}
-
-void LinkWriter::add_to_name(std::string_view bytes) {
-  for (const char byte : bytes) attribute_.push_back(static_cast<std::uint8_t>(byte));
-}
-
-void LinkWriter::end_name() {
-  in_name_ = false;
-  for (std::size_t index = 0; index < wanted_.size(); ++index) {
-    if (wanted_[index].attribute != attribute_ || wanted_[index].element != element_) continue;
-    in_link_ = (seen_ >> index & 1) == 0;
-    seen_ |= std::uint32_t{1} << index;
-    link_ = links_.end();
-    return;
+std::vector<LinkAttribute> parse_link_attributes(std::string_view text) {
+  constexpr std::size_t max_attributes = 32;
+  std::vector<LinkAttribute> attributes;
+  for (;; text.remove_prefix(1)) {
+    const std::string_view item = text.substr(0, text.find('+'));
+    const std::size_t at = item.find('@');
+    if (at == std::string_view::npos) {
+      throw UsageError(quote(item) + " is not ELEMENT@ATTRIBUTE, as in of=img@src");
+    }
+    if (attributes.size() == max_attributes) {
+      throw UsageError("'of' takes at most " + std::to_string(max_attributes) + " attributes");
+    }
+    attributes.push_back({parse_name(item.substr(0, at)), parse_name(item.substr(at + 1))});
+    text.remove_prefix(item.size());
+    if (text.empty()) return attributes;
   }
 }
 
-void LinkWriter::add_to_value(std::string_view bytes) {
-  char* const start = link_;
-  char* end = links_.end();
-  for (const char byte : bytes) {
-    const bool full = end == start + max_link;
-    if (is_trimmed(byte)) {
-      if (end == start || full || byte == '\t' || byte == '\n' || byte == '\r') continue;
-      *end++ = byte == '\f' ? rules_.spelling_of(byte) : byte;
-    } else if (full) {
-      too_long_ = true;
-      break;
+LinkWriter::LinkWriter(std::vector<LinkAttribute> wanted, const LineRules& rules)
+    : wanted_(std::move(wanted)), rules_(rules), references_(rules.references()) {
+  storage_.reserve(4096);
+}
+
+void LinkWriter::want(WantedAttributes& wanted) const {
+  for (const LinkAttribute& each : wanted_) wanted.add(each.element, each.attribute);
+}
+
+void LinkWriter::mention(const Node& node, Attributes attributes) {
+  for (const Attribute& attribute : attributes) {
+    const auto found = std::ranges::find_if(wanted_, [&](const LinkAttribute& each) {
+      return node.is(each.element) && attribute.key == each.attribute.key();
+    });
+    if (found == wanted_.end()) continue;
+    if (holds_candidates(found->attribute)) {
+      write_candidates(attribute);
     } else {
-      *end++ = byte;
+      write(link_in(attribute, storage_, references_).value_or(""));
     }
   }
-  links_.set_end(end);
 }
 
-void LinkWriter::end_attribute() {
-  if (!wants_value()) return;
-  in_link_ = false;
-  char* end = std::exchange(too_long_, false) ? link_ : links_.end();
-  while (end > link_ && is_trimmed(end[-1])) --end;
-  links_.set_end(end);
-  if (end > link_) links_.put(rules_.spelling_of('\n'));
-}
-
-void LinkWriter::end_tag(bool counts) {
-  end_attribute();
-  in_tag_ = false;
-  const std::string_view links = links_.take();
-  if (!counts || seen_ == 0) return;
-  const std::string_view unended = links.substr(0, links.size() - 1);
-  if (finds_base_ && element_ == base_href.element) {
-    if (!base_) base_ = {std::string(unended), written_};
-  } else if (!links.empty()) {
-    const bool ends_line = rules_.ends_last_line();
-    if (!ends_line && written_ > 0) output_.put(links.back());
-    output_.put(ends_line ? links : unended);
-    written_ += links.size();
+void LinkWriter::write_candidates(const Attribute& srcset) {
+  for (std::string_view rest = srcset.value(storage_, references_); !rest.empty();) {
+    const std::string_view link = take_candidate(rest);
+    if (link.size() <= max_link && !(rest.empty() && srcset.may_be_cut())) write(link);
   }
+}
+
+void LinkWriter::write(std::string_view link) {
+  if (link.empty()) return;
+  const bool ends_line = rules_.ends_last_line();
+  if (!ends_line && std::exchange(has_written_, true)) output_.put(rules_.spelling_of('\n'));
+  output_.put(link);
+  if (rules_.keep.contains('\f'))
+    std::replace(output_.end() - link.size(), output_.end(), '\f', ' ');
+  if (ends_line) output_.put('\n');
 }
 
 void LinkWriter::reset() {
-  in_tag_ = in_name_ = in_link_ = too_long_ = false;
-  base_.reset();
-  links_.take();
+  has_written_ = false;
   output_.take();
-  written_ = 0;
 }
 
 }  // namespace escpipe::page

@@ -5,79 +5,76 @@
 #include <cstdint>
 #include <string_view>
 
-#include <escpipe/byte_set.hpp>
-
-#include "filters/page/consumer.hpp"
-#include "filters/page/parse/tokenizer.hpp"
+#include "filters/page/extract/line_rules.hpp"
+#include "filters/page/output_buffer.hpp"
+#include "filters/page/parse/sink.hpp"
 
 namespace escpipe::page {
 
-/// What the place where lines are written allows.
-struct LineRules {
-  /// A space is written for the white space in this, and references to the rest stay as they are.
-  ByteSet keep;
-  /// The last line has no line feed.
-  bool one_value = false;
-
-  char spelling_of(char space) const { return keep.contains(space) ? ' ' : space; }
-  bool ends_last_line() const { return !one_value && !keep.contains('\n'); }
-};
-
-/// Lays text out. A gap is written only between two pieces of text, and not at the start of a line.
-class TextWriter {
+/// Lays text out. Gaps and tabs are owed until there is text to write after them.
+class TextWriter final : public Sink {
  public:
+  /// The most empty cells that keep their place in one gap.
+  static constexpr std::uint32_t max_tabs = 65535;
+
   explicit TextWriter(const LineRules& rules)
-      : rules_(rules), separators_{' ', ' ', rules.spelling_of('\t'), rules.spelling_of('\n')} {}
+      : rules_(rules), separators_{' ', ' ', rules.spelling_of('\n')} {}
 
-  void part(Gap gap) { gap_ = std::max(gap_, gap); }
-
-  /// White space collapses.
-  void write(std::uint8_t byte) {
-    if (is_space(byte)) return part(Gap::space);
-    *begin_piece() = static_cast<char>(byte);
-    end_piece(1);
+  void open(const Node& node, Attributes /*attributes*/) override {
+    part(node.gap);
+    if (node.kind >= Kind::row || node.kind == Kind::superscript) open_notable(node.kind);
+  }
+  void close(const Node& node) override {
+    part(node.gap);
+    starts_row_ &= !is_cell(node.kind);
+    raised_ &= node.kind != Kind::superscript;
   }
 
-  void write_preformatted(std::uint8_t byte) {
-    const char character = static_cast<char>(byte);
-    *begin_piece() = is_space(byte) ? rules_.spelling_of(character) : character;
-    end_piece(1);
-    in_line_ = byte != '\n';
+  void part(Gap gap) override {
+    gap_ = std::max(gap_, gap);
+    tabs_ = gap == Gap::line ? 0 : tabs_;
   }
 
-  /// Where to write some text that does not end in a line feed. Then call `end_piece`.
-  char* begin_piece() {
-    char* const end = output_.end();
-    *end = separators_[static_cast<std::size_t>(gap_)];
-    output_.set_end(end + (in_line_ & (gap_ != Gap::none)));
-    return output_.end();
+  void text(std::string_view words) override {
+    if (tabs_ != 0 || raised_) [[unlikely]] {
+      if (!pay_marks(words)) return;
+    }
+    pay_gap();
+    output_.put_padded(words);
+    last_ = words.back();
   }
-  void end_piece(std::size_t size) {
-    output_.set_end(output_.end() + size);
-    gap_ = Gap::none;
-    in_line_ = true;
-  }
+  void preformatted(std::string_view text) override;
 
-  void finish() {
-    if (in_line_ && rules_.ends_last_line()) output_.put('\n');
+  void finish() override {
+    if (last_ != '\n' && rules_.ends_last_line()) output_.put('\n');
   }
-
-  void reset() {
-    output_.take();
-    gap_ = Gap::none;
-    in_line_ = false;
-  }
-
-  std::string_view take_output() { return output_.take(); }
+  bool full() const override { return output_.size() >= high_water; }
+  std::string_view take_output() override { return output_.take(); }
+  void reset() override;
 
  private:
-  /// NUL can become U+FFFD, and the slice before can leave the start of a reference or tag.
-  OutputBuffer output_{3 * max_slice + kernel_overrun};
+  void pay_gap() {
+    char* const end = output_.room(1);
+    *end = separators_[static_cast<std::size_t>(gap_)];
+    output_.set_end(end + ((last_ != '\n') & (gap_ != Gap::none)));
+    gap_ = Gap::none;
+  }
+  void open_notable(Kind kind);
+  bool pay_marks(std::string_view& words);
+  bool pay_caret(std::string_view& words);
+
+  OutputBuffer output_{2 * high_water};
   Gap gap_ = Gap::none;
-  bool in_line_ = false;
+  /// Of the text, and a line feed before there is any.
+  char last_ = '\n';
+  std::uint32_t tabs_ = 0;
+  bool starts_row_ = false;
+  /// A `sup` has opened, and had no text yet but for this much of a minus sign.
+  bool raised_ = false;
+  std::size_t of_minus_sign_ = 0;
   LineRules rules_;
   /// By `Gap`.
-  std::array<char, 4> separators_;
+  std::array<char, 3> separators_;
 };
 
 }  // namespace escpipe::page

@@ -95,13 +95,45 @@ constexpr void ElementTable::describe_nesting() {
   add(is::anchor, "a");
   add(is::table, "table");
   add(is::select, "select");
-  add(is::inert, "template");
+  add(is::fragment | is::inert, "template");
+  add(is::noscript, "noscript");
 }
 
 constexpr void ElementTable::describe_text() {
-  add(is::unseen, "datalist iframe noembed noframes noscript rp script style svg template title");
-  add(is::preformatted, "listing plaintext pre textarea xmp");
-  set(&Element::gap, Gap::tab, "td th");
+  constexpr std::string_view keeping_space = "listing plaintext pre textarea xmp";
+  add(is::preformatted, keeping_space);
+  set(&Element::kind, Kind::preformatted, keeping_space);
+  set(&Element::kind, Kind::unseen,
+      "annotation annotation-xml audio datalist iframe noembed noframes noscript rp rt script "
+      "style svg template title video");
+  set(&Element::kind, Kind::anchor, "a");
+  set(&Element::kind, Kind::image, "image img");
+  set(&Element::kind, Kind::emphasis, "em i");
+  set(&Element::kind, Kind::strong, "b strong");
+  set(&Element::kind, Kind::struck, "del s strike");
+  set(&Element::kind, Kind::code, "code kbd samp tt");
+  set(&Element::kind, Kind::superscript, "sup");
+  set(&Element::kind, Kind::subscript, "sub");
+  set(&Element::kind, Kind::line_break, "br");
+  set(&Element::kind, Kind::rule, "hr");
+  set(&Element::kind, Kind::paragraph, "p");
+  set(&Element::kind, Kind::heading_1, "h1");
+  set(&Element::kind, Kind::heading_2, "h2");
+  set(&Element::kind, Kind::heading_3, "h3");
+  set(&Element::kind, Kind::heading_4, "h4");
+  set(&Element::kind, Kind::heading_5, "h5");
+  set(&Element::kind, Kind::heading_6, "h6");
+  set(&Element::kind, Kind::quote, "blockquote");
+  set(&Element::kind, Kind::bullet_list, "dir menu ul");
+  set(&Element::kind, Kind::numbered_list, "ol");
+  set(&Element::kind, Kind::item, "li");
+  set(&Element::kind, Kind::table, "table");
+  set(&Element::kind, Kind::caption, "caption");
+  set(&Element::kind, Kind::row, "tr");
+  set(&Element::kind, Kind::cell, "td");
+  set(&Element::kind, Kind::head_cell, "th");
+
+  set(&Element::gap, Gap::space, "button input");
   set(&Element::gap, Gap::line,
       "address article aside blockquote br caption center dd details dialog dir div dl dt fieldset "
       "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main "

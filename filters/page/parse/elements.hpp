@@ -15,7 +15,46 @@ namespace escpipe::page {
 enum class TextMode : std::uint8_t { markup, rcdata, raw_text, script, plaintext };
 
 /// What parts two pieces of text. Of several in a row, the last in this list counts.
-enum class Gap : std::uint8_t { none, space, tab, line };
+enum class Gap : std::uint8_t { none, space, line };
+
+/// What an element is to a reader.
+enum class Kind : std::uint8_t {
+  other,
+  /// A reader sees nothing of what it holds.
+  unseen,
+  anchor,
+  image,
+  emphasis,
+  strong,
+  struck,
+  code,
+  superscript,
+  subscript,
+  line_break,
+  rule,
+  paragraph,
+  /// In order, so that their level is their distance from `paragraph`.
+  heading_1,
+  heading_2,
+  heading_3,
+  heading_4,
+  heading_5,
+  heading_6,
+  quote,
+  /// Its white space is kept.
+  preformatted,
+  bullet_list,
+  numbered_list,
+  item,
+  table,
+  caption,
+  row,
+  cell,
+  head_cell,
+};
+
+constexpr bool is_heading(Kind kind) { return kind >= Kind::heading_1 && kind <= Kind::heading_6; }
+constexpr bool is_cell(Kind kind) { return kind >= Kind::cell; }
 
 /// The part that an element plays in deciding how later tags are tokenized.
 enum class Role : std::uint8_t {
@@ -60,6 +99,8 @@ enum class Nesting : std::uint8_t {
   option,
   option_group,
   ruby_part,
+  /// A form whose end tag has come. It closes with the element that is open in it.
+  ended_form,
   table,
   // The parts of a table, from the outside in.
   caption,
@@ -72,15 +113,16 @@ enum class Nesting : std::uint8_t {
 namespace is {
 enum : std::uint16_t {
   // These also hold for all that is inside the element.
-  unseen = 1 << 0,
+  noscript = 1 << 0,
   preformatted = 1 << 1,
   paragraph = 1 << 2,
   anchor = 1 << 3,
   table = 1 << 4,
   select = 1 << 5,
-  inert = 1 << 6,
-  /// By `only=`, not by its name.
-  chosen = 1 << 7,
+  /// A template, whose content is parsed apart from the rest.
+  fragment = 1 << 6,
+  /// A template that is no shadow root: its content is no part of the page.
+  inert = 1 << 7,
   inherited = 0xFF,
 
   // A search for an open element ends at these (13.2.4.2).
@@ -107,6 +149,7 @@ struct Element {
   Role role = Role::none;
   Nesting nesting = Nesting::ordinary;
   Gap gap = Gap::none;
+  Kind kind = Kind::other;
 
   constexpr bool in(unsigned set) const { return (sets & set) != 0; }
   /// Whether, outside svg and math, its tags bear on how later ones are tokenized.
@@ -165,7 +208,7 @@ class ElementTable {
   constexpr bool fill_slots();
 
   /// The first is that of all other names.
-  std::array<Entry, 144> entries_{};
+  std::array<Entry, 152> entries_{};
   std::size_t size_ = 1;
   std::array<std::uint8_t, 1 << slot_bits> slots_{};
   std::uint64_t factor_ = 1;
@@ -173,6 +216,28 @@ class ElementTable {
 };
 
 extern const ElementTable elements;
+
+/// An element of a page, as the parser has placed it.
+struct Node {
+  /// As deep as browsers nest elements.
+  static constexpr std::size_t max_depth = 512;
+
+  /// Its name's.
+  std::uint64_t key = 0;
+  std::uint16_t sets = 0;
+  /// Less than `max_depth`, and shared with no other open element: an index for what a sink must
+  /// remember until the element closes.
+  std::uint16_t slot = 0;
+  /// The `is::inherited` sets, of this element and those around it.
+  std::uint8_t state = 0;
+  Nesting nesting = Nesting::ordinary;
+  /// What its edges make.
+  Gap gap = Gap::none;
+  Kind kind = Kind::other;
+
+  bool is(const Name& name) const { return key == name.key(); }
+  bool in(unsigned set) const { return (sets & set) != 0; }
+};
 
 struct Tag {
   Name name;

@@ -6,76 +6,78 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
-#include <vector>
 
 #include "filters/page/parse/elements.hpp"
 
 namespace escpipe::page {
 
-/// Which elements' text is wanted, of those that a reader sees.
-struct Selection {
-  std::vector<Name> skip;
-  /// Empty for all.
-  std::vector<Name> only;
-};
-
 class OpenElements {
  public:
-  explicit OpenElements(Selection selection);
+  /// With `reads_noscript`, that element holds markup. No tag in it closes anything outside it, so
+  /// the rest of the page is the same either way.
+  explicit OpenElements(bool reads_noscript);
 
   /// In XML, any element may be closed by `/>`, and CDATA is text anywhere.
   void reset(bool is_xml);
 
   /// What a start tag has done.
   struct Opening {
-    /// Parsers ignore some tags, such as `<td>` outside a table.
+    /// Its element is `top`. Parsers ignore some tags, such as `<td>` outside a table.
     bool counts = false;
+    /// Answer with `drop_top`.
+    bool is_empty = false;
     TextMode mode = TextMode::markup;
   };
 
-  Opening open(const Tag& tag);
+  Opening open(const Tag& tag, bool is_shadow_root);
 
-  void close(const Tag& tag) {
-    const bool is_current = top().key == tag.name.key() && depth_ > 0;
-    if (is_current && top().nesting != Nesting::form) return pop();
-    close_other(tag);
+  /// Whether all that this end tag does is `drop_top`. If not, it is for `close`.
+  bool ends_only_top(const Tag& tag) const {
+    return top().is(tag.name) && depth_ > noscript_ && top().nesting != Nesting::form &&
+           entries_[depth_ - 1].nesting != Nesting::ended_form;
   }
+  /// The result is valid until the next tag.
+  const Node& drop_top() { return entries_[depth_--]; }
 
-  /// The widest gap that the edges of elements have made since the last call.
-  Gap take_gap() { return std::exchange(gap_, Gap::none); }
+  void close(const Tag& tag);
+  void close_noscript() { pop_through(std::exchange(noscript_, 0)); }
+  void close_all() { pop_through(1); }
+
+  /// What has happened to an element other than by `drop_top` or its own start tag.
+  struct Change {
+    enum What : std::uint8_t {
+      opened,
+      closed,
+      /// Its end tag has come, but it may have been closed already for lack of room.
+      lost_end,
+    };
+    Node node;
+    What what;
+  };
+
+  /// In order. Take them after each call above.
+  std::span<const Change> take_changes() { return {changes_.data(), std::exchange(changed_, 0)}; }
+  bool has_changes() const { return changed_ != 0; }
+
+  const Node& top() const { return entries_[depth_]; }
 
   /// Whether an open element is in one of these sets, which are `is::inherited`.
   bool inside(unsigned sets) const { return (top().state & sets) != 0; }
-  bool shows_text() const { return shows(top().state); }
+  /// One that holds markup.
+  bool in_noscript() const { return noscript_ != 0; }
   bool in_foreign_content() const {
     return (top().sets & (is::foreign | is::scope)) == is::foreign;
   }
   bool allows_cdata() const { return is_xml_ || in_foreign_content(); }
+  bool is_xml() const { return is_xml_; }
 
  private:
-  struct Entry {
-    std::uint64_t key = 0;
-    std::uint16_t sets = 0;
-    /// The `is::inherited` sets, of this element and those around it.
-    std::uint8_t state = 0;
-    Nesting nesting = Nesting::ordinary;
-    Gap own_gap = Gap::none;
-    /// What its edges make: none if it is not shown.
-    Gap gap = Gap::none;
-  };
-
-  /// As deep as browsers nest elements.
-  static constexpr std::size_t capacity = 512;
-
-  static bool shows(unsigned state) { return (state & (is::unseen | is::chosen)) == is::chosen; }
-  static void place_under(const Entry& parent, Entry& entry);
-
-  const Entry& top() const { return entries_[depth_]; }
-  Entry entry_for(const Name& name, const Element& element) const;
-  void push(Entry entry);
-  void push_implied(const Name& name) { push(entry_for(name, elements[name])); }
-  void pop() { gap_ = std::max(gap_, entries_[depth_--].gap); }
+  void note(Change::What what, const Node& node) { changes_[changed_++] = {node, what}; }
+  void push(Node node);
+  void push_implied(const Name& name);
+  void pop();
   void pop_through(std::size_t index);
   void erase(std::size_t first, std::size_t count);
 
@@ -85,28 +87,32 @@ class OpenElements {
   std::size_t find(Nesting nesting, unsigned barriers) const;
   std::size_t find(const Name& name, unsigned barriers) const;
 
-  void open_foreign(const Tag& tag, const Element& element);
-  bool make_way_in_select(const Element& element);
+  Opening open_foreign(const Tag& tag, const Element& element);
+  Opening open_noscript(Node node);
+  bool close_for_select(const Element& element);
   bool close_implied_by(const Element& element);
-  bool make_way_in_table(Nesting part);
+  bool close_for_table(Nesting part);
   void close_paragraph();
   void close_implied();
 
-  void close_other(const Tag& tag);
   bool close_foreign(const Name& name);
   void close_formatting(std::size_t index);
   void close_form();
 
-  Selection selection_;
+  bool reads_noscript_;
   bool is_xml_ = false;
   /// The standard's form element pointer: until `</form>`, other forms are ignored.
   bool in_form_ = false;
   /// The stack has overflowed, so an end tag that matches nothing may still end a block.
   bool forgot_some_ = false;
-  Gap gap_ = Gap::none;
   std::size_t depth_ = 0;
+  /// The depth of the `noscript` that holds markup, or zero.
+  std::size_t noscript_ = 0;
+  std::size_t changed_ = 0;
   /// The first stands for html and body.
-  std::array<Entry, capacity> entries_;
+  std::array<Node, Node::max_depth> entries_;
+  /// One tag can close every element, and supply a few.
+  std::array<Change, Node::max_depth + 8> changes_;
 };
 
 }  // namespace escpipe::page

@@ -89,6 +89,12 @@ HWY_INLINE std::uint64_t lower_case(std::uint64_t word, std::size_t size) {
   return word | (upper & ones * 0x80) >> 2;
 }
 
+/// Gives an empty name up to 16 bytes of ASCII.
+HWY_INLINE void fill_name(Name& name, const char* from, std::size_t size) {
+  name.fill(lower_case(load_word(from), std::min<std::size_t>(size, 8)),
+            size > 8 ? lower_case(load_word(from + 8), size - 8) : 0, size);
+}
+
 /// The `>` after attributes that are all `name` or `name=Quote...Quote`. Null for any others, and
 /// if it is not before `end`. `at` is between attributes.
 template <char Quote>
@@ -139,9 +145,7 @@ HWY_INLINE const char* read_usual_tag(const char* at, const char* end, Tag& tag)
     if (!close) return nullptr;
     tag.self_closing = close[-1] == '/';
   }
-  const std::size_t in_first = std::min<std::size_t>(size, 8);
-  tag.name.fill(lower_case(load_word(name), in_first),
-                size > 8 ? lower_case(load_word(name + 8), size - 8) : 0, size);
+  fill_name(tag.name, name, size);
   return close;
 }
 

@@ -6,8 +6,6 @@
 #include <string_view>
 #include <utility>
 
-#include "filters/page/extract/page_parts.hpp"
-
 namespace escpipe::page::whole_page_test {
 namespace {
 
@@ -66,23 +64,6 @@ TEST(WholePage, RelabelsAndSaysIfABrowserWouldSeeIt) {
   EXPECT_EQ(page, "<?xml encoding='utf-8'?>" + gap);
   page = "<meta charset=gbk>";
   EXPECT_TRUE(reader.relabel(page));
-}
-
-TEST(PageParts, ComeFromOnePass) {
-  PartsReader reader({.title = true, .text = true, .links = true});
-  const PageParts& parts = reader.read(
-      "\uFEFF<svg><title>x</title></svg><title> a &amp;\n b </title><title>x</title><a href=1>c</a>"
-      "<base target=x><base href=' /d '><base href=x><p><a href=2>e",
-      ServedAs::html);
-  EXPECT_EQ(parts.title, "a & b");
-  EXPECT_EQ(parts.text, "c\ne");
-  EXPECT_EQ(parts.links, "1\n2\n");
-  EXPECT_EQ(parts.base, "/d");
-  EXPECT_EQ(parts.links_before_base, 2);
-
-  const PageParts& next = reader.read("f", ServedAs::html);
-  EXPECT_FALSE(next.title || next.base);
-  EXPECT_EQ(next.text + next.links, "f");
 }
 
 }  // namespace

@@ -28,8 +28,35 @@ std::string repeated(std::string_view text, int count) {
 TEST(Text, WhiteSpaceCollapsesAndBlocksAreLines) {
   EXPECT_EQ(text(" a \r\n\t<b> b</b>c&#32; &nbsp;d "), "a bc \u00A0d");
   EXPECT_EQ(text("<div>a</div> <div><p>b<br><br>c</div>d"), "a\nb\nc\nd");
-  EXPECT_EQ(text("<table><tr><td>a <td><td> b<tr><th>c</table>d"), "a\tb\nc\nd");
+  EXPECT_EQ(text("<table><tr><td>a <td><td> b<tr><th>c</table>d"), "a\t\tb\nc\nd");
   EXPECT_EQ(text(repeated("ab  cd e\n", 20) + "f"), repeated("ab cd e ", 20) + "f");
+}
+
+TEST(Text, EmptyCellsKeepTheColumnsInPlace) {
+  EXPECT_EQ(text("<table><tr><td><td>a<td> <td>b<td><tr><td><td><tr><th><th><th>c"),
+            "\ta\t\tb\n\t\tc");
+  EXPECT_EQ(text("<table><td>a<td><p>b</p><td>c<td><table><td>d</table><td>e"),
+            "a\nb\n\tc\nd\n\te");
+  EXPECT_EQ(text("<table><td class=x>a<td>b<td>c", "skip=.x"), "b\tc");
+  EXPECT_EQ(text("<table><td>a<td>b", "only=td"), "a\nb");
+}
+
+TEST(Text, NeighboursThatWouldMisleadAreParted) {
+  EXPECT_EQ(text("a<button>b</button><button>c</button><input>d"), "a b c d");
+  EXPECT_EQ(text("10<sup>3</sup> 10<sup>-3</sup> 2<sup><b>&minus;</b>1</sup> 2<sup>\u2212"),
+            "10^3 10^-3 2^\u22121 2^\u2212");
+  EXPECT_EQ(text("1<sup>st</sup> m<sup>2</sup> 1 <sup>2</sup> 1<sup></sup>2 1<sup>\u2217"),
+            "1st m2 1 2 12 1\u2217");
+}
+
+TEST(Text, NoscriptIsMarkupOnRequestAndEndsAtItsEndTag) {
+  EXPECT_EQ(text("a<noscript><p>b &amp; c</noscript>d", "noscript"), "a\nb & c\nd");
+  EXPECT_EQ(text("a<noscript><i>b</i></noscript>c", "only=noscript"), "b");
+  for (const std::string open : {"<iframe>x", "<!--x", "<a href='x", "<svg><g>x", "<select>"}) {
+    const std::string page = "<noscript>" + open + repeated(" ", 99) + "</NOSCRIPT ><b>a</b>";
+    EXPECT_EQ(text(page, "noscript"), "a") << open;
+  }
+  EXPECT_EQ(text("<nav><noscript></nav></noscript>x</nav>a", "noscript,skip=nav"), "a");
 }
 
 TEST(Text, PreformattedTextKeepsItsSpace) {
@@ -43,7 +70,10 @@ TEST(Text, WhatAReaderDoesNotSee) {
   EXPECT_EQ(text("\uFEFF<title>x</title><style>x</style>a<script>x</script><!--x-->b<![CDATA[x]]>"
                  "<template><p>x</template><noscript><p>x</noscript><svg><text>x</svg>c"),
             "abc");
-  EXPECT_EQ(text("<ruby>a<rp>(<rt>b<rp>)</ruby>c"), "abc");
+  EXPECT_EQ(text("<ruby>a<rp>(<rt>b<rp>)</ruby>c"), "ac");
+  EXPECT_EQ(text("a<video>x</video><audio>x</audio><math><mi>b<annotation>x</math>"), "ab");
+  EXPECT_EQ(text("a<template shadowrootmode=open><p>b<template>x</template></template>c"),
+            "a\nb\nc");
 }
 
 TEST(Text, WhatOnlyLooksLikeMarkup) {
@@ -68,7 +98,7 @@ TEST(Text, AnUnclosedElementEndsWhereABrowserEndsIt) {
   EXPECT_EQ(text("<section><nav>x</section>a", "skip=nav"), "a");
   EXPECT_EQ(text("<p>x<b>x<div>a", "skip=p"), "a");
   EXPECT_EQ(text("<li><nav-bar>x<li>a", "skip=nav-bar"), "a");
-  EXPECT_EQ(text("<table><td><aside>x<td>a", "skip=aside"), "a");
+  EXPECT_EQ(text("<table><td><aside>x<td>a", "skip=aside"), "\ta");
   EXPECT_EQ(text("<h1>x</h2>a", "skip=h1"), "a");
   EXPECT_EQ(text("<a><div>x</a>a", "skip=a"), "a");
 }
@@ -86,6 +116,9 @@ TEST(Text, SkipAndOnly) {
   EXPECT_EQ(text(page, "only=title+b"), "t\nb\ncd");
   EXPECT_EQ(text(page, "only=p,skip=b"), "a");
   EXPECT_EQ(text(page, "only=body"), text(page));
+  EXPECT_EQ(text("<body class=a>b", "only=body.a") + text("<body class=x>x", "only=body.a"), "b");
+  EXPECT_EQ(text("a<ruby>b<rt>c</ruby><script id=s>d</script>", "only=rt+#s"), "c");
+  EXPECT_EQ(text("<script type=a+b>c</script><script>x</script>", "only=script[type=a+b]"), "c");
   EXPECT_EQ(text("<svg><title>x</title></svg><title>t</title>", "only=title"), "t");
 }
 
@@ -93,6 +126,9 @@ TEST(Text, XmlHasEmptyElementsAndCdata) {
   EXPECT_EQ(
       filtered("html-text", "<title/><script/>a<![CDATA[<b>]]>", {.served_as = ServedAs::xml}),
       "a<b>\n");
+  EXPECT_EQ(filtered("html-text:only=title", "<title><![CDATA[a<b]]></title>x",
+                     {.served_as = ServedAs::xml}),
+            "a<b\n");
 }
 
 TEST(Text, TheLastLineAndRecords) {
@@ -133,6 +169,22 @@ TEST(Links, OtherAttributes) {
             "a\nb\nc\n");
 }
 
+TEST(Links, CandidatesAndTheAttributesOfRoots) {
+  EXPECT_EQ(filtered("html-links:of=img@srcset", "<img srcset=' a 1x,b,c,, d,e (f,g) 2x , h'>"),
+            "a\nb,c\nd,e\nh\n");
+  EXPECT_EQ(filtered("html-links:of=html@manifest+body@background",
+                     "<html manifest=a><body background=b>"),
+            "a\nb\n");
+}
+
+TEST(Links, OfAPartOfThePage) {
+  const std::string page =
+      "<nav><a href=a></a></nav><video><a href=b></a></video><noscript><a href=c></noscript>";
+  EXPECT_EQ(filtered("html-links:skip=nav", page), "b\n");
+  EXPECT_EQ(filtered("html-links:noscript,skip=video", page), "a\nc\n");
+  EXPECT_EQ(filtered("html-links:only=nav", page), "a\n");
+}
+
 TEST(Links, LongOnesAreLeftOut) {
   const std::string longest(std::size_t{32} * 1024, 'a');
   const std::string spaces(40000, ' ');
@@ -143,8 +195,8 @@ TEST(Links, LongOnesAreLeftOut) {
 }
 
 TEST(PageOptions, BadNamesAreRefused) {
-  EXPECT_EQ(testing::refusal_of("html-text:skip=nav+.ad"),
-            "html-text: '.ad' is not the name of an element or attribute");
+  EXPECT_EQ(testing::refusal_of("html-text:skip=nav+1a"),
+            "html-text: '1a' is not the name of an element or attribute");
   EXPECT_EQ(testing::refusal_of("html-links:of=img"),
             "html-links: 'img' is not ELEMENT@ATTRIBUTE, as in of=img@src");
   EXPECT_NE(testing::refusal_of("html-text:only=" + std::string(41, 'a')).find("at most 40"),

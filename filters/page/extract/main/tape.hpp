@@ -1,0 +1,191 @@
+// A stretch of a page as a sink was told it, kept so that it can be judged and told again.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "filters/page/output_buffer.hpp"
+#include "filters/page/parse/attributes.hpp"
+#include "filters/page/parse/elements.hpp"
+
+namespace escpipe::page {
+
+class Tape {
+ public:
+  /// Into one of the lists below, or the text.
+  using Index = std::uint32_t;
+
+  /// In the order of their start tags. The first stands for the page.
+  struct Element {
+    Node node;
+    Index parent = 0;
+    /// Of the elements that began while it was open. Zero until it closes.
+    Index end = 0;
+    Index first_attribute = 0;
+    Index end_attribute = 0;
+    Index text_begin = 0;
+    Index text_end = 0;
+  };
+
+  /// A line of `html-text`, or all of a `pre`.
+  struct Block {
+    Index text_begin = 0;
+    Index text_end = 0;
+    /// The events on its line, and the one that ends it.
+    Index first_event = 0;
+    Index end_event = 0;
+    /// The innermost one at its first word.
+    Index element = 0;
+
+    Index size() const { return text_end - text_begin; }
+  };
+
+  struct Event {
+    enum What : std::uint8_t { open, close, mention, line, keep_space, collapse_space };
+
+    /// How much text came before it.
+    Index text_at;
+    Index element : 24;
+    What what : 8;
+  };
+
+  struct KeptAttribute {
+    std::uint64_t key;
+    Index begin;
+    Index size;
+  };
+
+  Tape() { clear(); }
+  void clear();
+  /// Starts the stretch after `before`, which has ended, in the elements that are still open.
+  void continue_from(const Tape& before);
+
+  /// With what judging it takes, a tape within these limits stays under 16 MiB.
+  bool has_room_for_element() const {
+    return elements_.size() < max_elements && events_.size() < 3 * max_elements &&
+           blocks_.size() < max_blocks && attributes_.size() < 2 * max_elements &&
+           values_.size() < max_values;
+  }
+  std::size_t room_for_text() const { return max_text - text_.size(); }
+
+  void open(const Node& node, Attributes attributes) {
+    if (node.gap == Gap::line) end_line(1);
+    current_ = open_[node.slot] = add(node, attributes, Event::open);
+  }
+  void close(const Node& node) {
+    if (node.gap == Gap::line) end_line(1);
+    const Index closed = open_[node.slot];
+    note(Event::close, closed);
+    end(elements_[closed]);
+    while (elements_[current_].end != 0) current_ = elements_[current_].parent;
+  }
+  void mention(const Node& node, Attributes attributes) {
+    const Index added = add(node, attributes, Event::mention);
+    end(elements_[added]);
+  }
+  void break_line() {
+    end_line(1);
+    note(Event::line, 0);
+  }
+
+  /// Whether white space that collapses would add to the line.
+  bool takes_space() const { return takes_space_; }
+  void add_text(std::string_view text, bool keeps_space) {
+    if (!in_line_ || keeps_space != keeps_space_) begin_text(keeps_space);
+    text_.put_padded(text);
+    takes_space_ = text.back() != ' ';
+  }
+  void add_to_title(std::string_view text) { title_ += text.substr(0, max_title - title_.size()); }
+
+  /// Ends the stretch.
+  void seal();
+
+  std::span<const Element> elements() const { return elements_; }
+  std::span<const Block> blocks() const { return blocks_; }
+  std::span<const Event> events() const { return events_; }
+  std::string_view text() const { return text_.view(); }
+  std::string_view text_of(const Block& block) const {
+    return {text().data() + block.text_begin, block.size()};
+  }
+  std::string_view title() const { return title_; }
+  std::span<const KeptAttribute> attributes_of(const Element& element) const {
+    return {attributes_.data() + element.first_attribute,
+            attributes_.data() + element.end_attribute};
+  }
+  std::string_view written(const KeptAttribute& attribute) const {
+    return {values_.view().data() + attribute.begin, attribute.size};
+  }
+
+  /// Whether its first block began on the tape before.
+  bool continues_line() const { return continues_line_; }
+  /// Of the first elements, how many were opened on tapes before, the page among them.
+  Index inherited_elements() const { return inherited_; }
+  /// Whether the element closes on a later tape.
+  bool outlasts(const Element& element) const { return element.end > elements_.size(); }
+
+ private:
+  static constexpr std::size_t max_text = std::size_t{2} << 20;
+  static constexpr std::size_t max_values = std::size_t{3} << 20;
+  static constexpr std::size_t max_elements = 32 * 1024 - 8;
+  static constexpr std::size_t max_blocks = 15 * 1024;
+  static constexpr std::size_t max_title = 256;
+
+  Index text_size() const { return static_cast<Index>(text_.size()); }
+  void note(Event::What what, Index element) { events_.push_back({text_size(), element, what}); }
+
+  Index add(const Node& node, Attributes attributes, Event::What what) {
+    const auto added = static_cast<Index>(elements_.size());
+    const auto first_attribute = static_cast<Index>(attributes_.size());
+    for (const Attribute& attribute : attributes) {
+      attributes_.push_back({attribute.key, static_cast<Index>(values_.size()),
+                             static_cast<Index>(attribute.written.size())});
+      values_.put_padded(attribute.written);
+    }
+    elements_.push_back({node, current_, 0, first_attribute, static_cast<Index>(attributes_.size()),
+                         text_size(), 0});
+    note(what, added);
+    return added;
+  }
+
+  void end(Element& element) const {
+    element.end = static_cast<Index>(elements_.size());
+    element.text_end = text_size();
+  }
+
+  /// `events_to_come` belong to the line.
+  void end_line(Index events_to_come) {
+    line_start_ = static_cast<Index>(events_.size()) + events_to_come;
+    if (in_line_) {
+      blocks_.back().text_end = text_size();
+      blocks_.back().end_event = line_start_;
+    }
+    in_line_ = takes_space_ = false;
+  }
+  void begin_text(bool keeps_space);
+
+  std::vector<Element> elements_;
+  std::vector<Block> blocks_;
+  std::vector<Event> events_;
+  std::vector<KeptAttribute> attributes_;
+  OutputBuffer text_{std::size_t{16} * 1024};
+  OutputBuffer values_{std::size_t{16} * 1024};
+  std::string title_;
+  bool continues_line_ = false;
+  Index inherited_ = 1;
+
+  /// The innermost open element, and each of them by its slot.
+  Index current_ = 0;
+  std::array<Index, Node::max_depth> open_{};
+  /// The first event of the line.
+  Index line_start_ = 0;
+  bool in_line_ = false;
+  bool takes_space_ = false;
+  bool keeps_space_ = false;
+};
+
+}  // namespace escpipe::page
