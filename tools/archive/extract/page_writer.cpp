@@ -17,9 +17,9 @@ using FieldKind = PageField::Kind;
 
 constexpr std::size_t result_step_size = 256 * 1024;
 
-page::PartsReader::Wanted parts_for(const PageRequest& request) {
-  return {.title = request.has(FieldKind::title),
-          .text = request.has(FieldKind::text) || request.options().min_text > 0,
+page::PageReader::Wanted parts_for(const PageRequest& request) {
+  const bool text = request.has(FieldKind::text) || request.options().min_text > 0;
+  return {.extractions = std::vector<page::Extraction>(text),
           .links = request.has(FieldKind::links)};
 }
 
@@ -39,8 +39,7 @@ std::optional<std::string_view> unless_empty(std::string_view text) {
 PageWriter::PageWriter(const PageRequest& request)
     : request_(request),
       payloads_(request.options().max_record, ledger_),
-      wanted_(parts_for(request)),
-      parts_(wanted_),
+      parts_(parts_for(request)),
       line_(request.options().max_record) {}
 
 std::string_view PageWriter::line_for(const Record& record, const PageOrigin& origin,
@@ -92,10 +91,13 @@ records::Ledger PageWriter::take_ledger() { return std::exchange(ledger_, {}); }
 std::optional<LeftOut> PageWriter::read(Page& page) {
   const Payload& payload = page.payload;
   if (payload.served_as != ServedAs::plain_text &&
-      (wanted_.title || wanted_.text || wanted_.links)) {
-    page.parts = &parts_.read(without_bom(payload.text), payload.served_as);
+      (request_.has(FieldKind::title) || request_.has(FieldKind::text) ||
+       request_.has(FieldKind::links) || request_.options().min_text > 0)) {
+    parts_.read(payload.text, payload.served_as);
+    page.parts = &parts_;
   }
-  if (!has_characters(page.text(), request_.options().min_text)) return LeftOut::min_text;
+  const std::size_t min_text = request_.options().min_text;
+  if (min_text > 0 && !has_characters(page.text(), min_text)) return LeftOut::min_text;
   return std::nullopt;
 }
 
@@ -125,7 +127,8 @@ void PageWriter::append_value(const PageField& field, const Page& page) {
     case FieldKind::url: return append_bytes(page.record.uri(), true);
     case FieldKind::date: return append_date(headers.find("WARC-Date"));
     case FieldKind::charset: return line_.string(ascii::to_lower(page.payload.charset->name));
-    case FieldKind::title: return line_.string(page.parts ? page.parts->title : std::nullopt);
+    case FieldKind::title:
+      return line_.string(page.parts ? page.parts->metadata().title : std::nullopt);
     case FieldKind::text: return line_.string(page.text());
     case FieldKind::links: return append_links(page);
     case FieldKind::html: return append_html(page.payload);
@@ -180,18 +183,16 @@ void PageWriter::append_date(std::optional<std::string_view> date) {
 
 void PageWriter::append_links(const Page& page) {
   if (!page.parts) return line_.null();
-  const auto append_each = [&](std::string_view links) {
-    while (!links.empty()) {
-      if (const auto url = links_.resolve(take_until(links, '\n'))) line_.string(url);
-    }
-  };
-  const std::string_view links = page.parts->links;
-  const std::size_t before_base = page.parts->base ? page.parts->links_before_base : links.size();
+  bool has_base = false;
   line_.open("[");
   links_.start(page.record.uri());
-  append_each(links.substr(0, before_base));
-  if (page.parts->base) links_.rebase(*page.parts->base);
-  append_each(links.substr(before_base));
+  for (std::size_t index = 0; index < page.parts->anchors().size(); ++index) {
+    const page::Anchor anchor = page.parts->anchors()[index];
+    if (anchor.follows_base && !std::exchange(has_base, true)) {
+      links_.rebase(page.parts->metadata().base.value_or(""));
+    }
+    if (const auto url = links_.resolve(anchor.link)) line_.string(url);
+  }
   line_.close("]");
 }
 

@@ -10,7 +10,7 @@
 
 #include <escpipe/catalogue.hpp>
 
-#include "filters/page/extract/page_parts.hpp"
+#include "filters/page/extract/page_reading.hpp"
 #include "tools/archive/extract/json_line.hpp"
 #include "tools/archive/extract/link_resolver.hpp"
 #include "tools/archive/extract/page_request.hpp"
@@ -56,9 +56,9 @@ class PageWriter {
     const Message& message;
     const Payload& payload;
     /// Null for plain text.
-    const page::PageParts* parts = nullptr;
+    const page::PageReader* parts = nullptr;
 
-    std::string_view text() const { return parts ? parts->text : without_bom(payload.text); }
+    std::string_view text() const { return parts ? parts->result(0) : without_bom(payload.text); }
   };
 
   std::optional<LeftOut> read(Page& page);
@@ -73,8 +73,7 @@ class PageWriter {
   const PageRequest& request_;
   records::Ledger ledger_;
   PayloadReader payloads_;
-  page::PartsReader::Wanted wanted_;
-  page::PartsReader parts_;
+  page::PageReader parts_;
   LinkResolver links_;
   std::map<std::pair<const PageField*, ServedAs>, Pipeline> pipelines_;
   std::string scratch_;
