@@ -83,6 +83,8 @@ std::vector<Option> make_table() {
      fmt::format("a key to write, in place of id, url, date, title and text; repeat it for more "
                  "({}, or NAME=PIPELINE)", fmt::join(archive::field_names(), ", ")),
      [](Invocation& i, Value field) { i.settings.fields.emplace_back(field); }, {}, true},
+    {"Extract", extract, "lang", 0, "TAGS", "only pages that declare one of these languages, such as ja,pt-br, or none",
+     [](Invocation& i, Value tags) { i.settings.languages = parse_list(tags); }},
     {"Extract", extract, "status", 0, "CODES", "the HTTP statuses that give pages, such as 200,404, or any; by default 200",
      [](Invocation& i, Value codes) { i.settings.statuses = parse_statuses(codes); }},
     {"Extract", extract, "min-text", 0, "N", "only pages with N characters of main, if that is a field, or else of text",

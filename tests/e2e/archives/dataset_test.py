@@ -10,6 +10,15 @@ from extract_test import ExtractCase, at
 from warc_builder import HTTP, http_head, record, resource, response, revisit, sha1
 from warc_case import HTML, LONG
 
+ARTICLE = b"<title>Ferry</title><nav>%s</nav><article><h1>Ferry</h1>%s</article>" % (
+    b"".join(b"<li><a href=/%d>Menu %d</a>" % (n, n) for n in range(8)),
+    b"".join(
+        b"<p>On day %d the ferry leaves at noon, calls at the <a href=i>islands</a>, and is "
+        b"back in the harbour well before dark, if the weather allows it." % n
+        for n in range(5)
+    ),
+)
+
 
 def fields(*names):
     return [f"--field={name}" for name in names]
@@ -54,6 +63,8 @@ class Headers(ExtractCase):
             "--field=http:": "needs a name",
             "--field=htp:a": "unknown field",
             "--field=url:a": "unknown field",
+            "--lang=ja;en": "no language",
+            "--lang=": "comma",
             "--status=200,": "comma",
             "--status=2xx": "100 to 999",
             "--min-text=-1": "whole number",
@@ -63,7 +74,86 @@ class Headers(ExtractCase):
             self.assertIn(message, self.message("extract", option, status=2))
 
 
+class Metadata(ExtractCase):
+    def test_the_language_is_the_first_that_is_declared(self):
+        meta, header = b"<meta http-equiv=Content-Language content=' De_AT , en'>", "FR, en"
+        for body, sent, expected in (
+            (b"<html lang=' PT_br'>" + meta, header, "pt-br"),
+            (meta + b"<p>a" * 2000 + b"<html lang=ja>", header, "ja"),
+            (b"<html lang=''>" + meta, header, "de-at"),
+            (b"<body lang=ja>", header, "fr"),
+            (b"<p>", " ", None),
+        ):
+            archive = response(body, HTML, f"Content-Language: {sent}")
+            self.assertEqual(self.values(archive, "lang"), [expected])
+            self.assertEqual(self.values(archive, "lang", "--lang", expected or "none"), [expected])
+
+    def test_each_page_has_its_own(self):
+        head = b"<base href=/b/><link rel='a CANONICAL' href=c><meta name=A content=''>"
+        archive = at("http://a/", head + b"<meta property=a content=2>") + at("http://a/", b"")
+        self.assertEqual(
+            self.pages(archive, *fields("canonical", "meta:a")),
+            [{"canonical": "http://a/b/c", "meta:a": ""}, {"canonical": None, "meta:a": None}],
+        )
+
+    def test_there_is_an_anchor_for_each_link(self):
+        body = b"<a href=a rel=B>1\n<i>2</i></a><a href=tel:1>3</a><base href=/b/><a href=c>"
+        archive = at("http://a/", body + "あ".encode() * 400)
+        (page,) = self.pages(archive, *fields("links", "anchors"))
+        self.assertEqual(
+            page["anchors"],
+            [
+                {"url": "http://a/a", "text": "1 2", "rel": "B"},
+                {"url": "http://a/b/c", "text": "あ" * 341, "rel": None},
+            ],
+        )
+        self.assertEqual(page["links"], [anchor["url"] for anchor in page["anchors"]])
+
+    def test_wet_has_its_text_and_nothing_else(self):
+        text = "<html lang=en><a href=http://a/>*"
+        archive = resource(text.encode(), "text/plain", kind="conversion")
+        expected = dict.fromkeys(["lang", "anchors", "canonical", "meta:a"]) | {"main": text}
+        self.assertEqual(self.pages(archive, *fields(*expected)), [expected])
+        self.assertEqual(self.values(archive, "a=html-text", "--lang=none"), [text])
+        self.assertEqual(self.pages(archive, "--lang=en"), [])
+
+    def test_a_shared_reading_gives_what_each_filter_does_alone(self):
+        archive = at("http://a/", ARTICLE + b"<noscript><p>Off <a href=n>n</a></noscript>")
+        pipelines = [
+            "html-text:skip=nav",
+            "html-text:main",
+            "html-text:noscript",
+            "html-links:main",
+        ]
+        pipelines += ["html-links:of=a@href", "html-text:only=nav,main"]
+        shared = [f"{number}={each}" for number, each in enumerate(pipelines)]
+        (page,) = self.pages(archive, *fields(*shared, "main", "title"))
+        for number, each in enumerate(pipelines):
+            self.assertEqual([page[str(number)]], self.values(archive, f"a={each},charset=utf-8"))
+        self.assertEqual(page["main"], page["1"])
+
+
 class Selection(ExtractCase):
+    def test_by_language(self):
+        tags = ["ja", "JA_jp", "jam", "pt", "pt-BR", "pt-br-x", "none", ""]
+        archive = b"".join(resource(f"<html lang='{tag}'><p>{tag}".encode()) for tag in tags)
+        for option, expected in {
+            "ja": ["ja", "JA_jp"],
+            "PT_br, jam": ["jam", "pt-BR", "pt-br-x"],
+            "None": [""],
+        }.items():
+            self.assertEqual(self.values(archive, "text", "--lang", option), expected)
+
+    def test_the_characters_are_those_of_the_key_main_or_else_text(self):
+        archive = resource(ARTICLE)
+        part = "html-text:only=h1"
+        for field in "main", f"text={part}", f"main={part}|html-decode":
+            (text,) = self.values(archive, field)
+            self.assertEqual(self.values(archive, field, "--min-text", len(text)), [text])
+            self.assertEqual(self.values(archive, field, "--min-text", len(text) + 1), [])
+        self.assertEqual(self.pages(archive, *fields("text", f"main={part}"), "--min-text=6"), [])
+        self.assertEqual(self.values(archive, f"a={part}", "--min-text=6"), ["Ferry"])
+
     def test_by_status(self):
         archive = b"".join(response(b"a", HTML, status=f"{code} X") for code in (200, 404, 500))
         self.assertEqual(self.values(archive, "status"), [200])
@@ -106,6 +196,7 @@ class Accounts(ExtractCase):
             "revisit": revisit(b"a", HTML),
             "status": response(b"abc", HTML, status="404 X"),
             "media_type": resource(LONG, "image/png"),
+            "lang": resource(b"<html lang=de>abc"),
             "min_text": resource(b"a"),
             "unknown_coding": response(b"\x1f\x9d\x90\0", HTML, "Content-Encoding: compress"),
             "too_large": resource(b'"' * 600),
@@ -113,7 +204,7 @@ class Accounts(ExtractCase):
         }
         archive = gzip.compress(resource(b"abc").join([b"", *reasons.values(), b""]))
         options = "--min-text=2", "--max-record=1000", "--on-error=skip", "--stats-json=stats"
-        pages = self.pages(archive, *options)
+        pages = self.pages(archive, "--lang=none", *options)
         stats = json.loads(self.read("stats"))
         left_out = {reason: count for reason, count in stats["left_out"].items() if count}
         self.assertEqual(left_out, dict.fromkeys(reasons, 1))

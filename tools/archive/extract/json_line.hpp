@@ -32,6 +32,10 @@ class JsonLine {
   void key(std::string_view name);
   /// `text` is UTF-8.
   void string(std::optional<std::string_view> text);
+  void member(std::string_view name, std::optional<std::string_view> text) {
+    key(name);
+    string(text);
+  }
   void number(std::optional<std::uint64_t> value);
   void boolean(bool value) { literal(value ? "true" : "false"); }
   void null() { literal("null"); }

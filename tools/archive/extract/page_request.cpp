@@ -16,8 +16,9 @@ namespace {
 
 /// By `PageField::Kind`.
 constexpr auto page_field_names = std::to_array<std::string_view>(
-    {"id", "url", "date", "charset", "title", "text", "links", "html", "file", "offset", "length",
-     "status", "type", "digest", "truncated", "warc:NAME", "http:NAME"});
+    {"id",      "url",  "date",      "charset",   "title",     "text",     "main",   "links",
+     "anchors", "lang", "canonical", "meta:NAME", "html",      "file",     "offset", "length",
+     "status",  "type", "digest",    "truncated", "warc:NAME", "http:NAME"});
 static_assert(page_field_names.size() == static_cast<std::size_t>(PageField::Kind::pipeline));
 
 PageField parse_named_field(const std::string& text) {
@@ -54,6 +55,22 @@ PageField parse_page_field(const std::string& text, const Catalogue& catalogue) 
   return field;
 }
 
+std::string as_language_tag(std::string_view written) {
+  std::string tag = ascii::to_lower(ascii::trim(written));
+  std::ranges::replace(tag, '_', '-');
+  return tag;
+}
+
+std::string parse_language(std::string_view written) {
+  static constexpr ByteSet allowed = ascii::alphanumerics | ByteSet("-");
+  std::string tag = as_language_tag(written);
+  if (tag.empty() || tag.starts_with('-') || tag.ends_with('-') ||
+      !std::ranges::all_of(tag, [](char byte) { return allowed.contains(byte); })) {
+    throw UsageError(fmt::format("{} is no language, such as ja, pt-br or none", quote(written)));
+  }
+  return tag;
+}
+
 void check_base_url(const std::string& url) {
   LinkResolver links;
   links.start(std::nullopt);
@@ -75,11 +92,50 @@ PageRequest::PageRequest(ExtractOptions options, const Catalogue& catalogue)
     }
     fields_.push_back(std::move(field));
   }
+  for (PageField& field : fields_) plan_reading(field);
+
+  if (options_.min_text > 0) {
+    auto field = std::ranges::find(fields_, "main", &PageField::key);
+    if (field == fields_.end()) field = std::ranges::find(fields_, "text", &PageField::key);
+    measured_ = field == fields_.end() ? parse_named_field("text") : *field;
+    if (field == fields_.end()) plan_reading(*measured_);
+  }
+  for (std::string& language : options_.languages) language = parse_language(language);
+  if (!options_.languages.empty()) wanted();
   if (options_.base_url) check_base_url(*options_.base_url);
 }
 
-bool PageRequest::has(PageField::Kind kind) const {
-  return std::ranges::count(fields_, kind, &PageField::kind) > 0;
+void PageRequest::plan_reading(PageField& field) {
+  const auto extract = [&](std::optional<page::Extraction> extraction) {
+    if (!extraction) return;
+    field.index = wanted().extractions.size();
+    wanted().extractions.push_back(std::move(*extraction));
+  };
+  switch (field.kind) {
+    using enum PageField::Kind;
+    case text: return extract(page::extraction_of("html-text"));
+    case main: return extract(page::extraction_of("html-text:main"));
+    case pipeline: return extract(page::extraction_of(field.argument));
+    case links: wanted().links = true; break;
+    case anchors: wanted().anchors = true; break;
+    case meta:
+      field.index = wanted().meta_names.size();
+      wanted().meta_names.push_back(field.argument);
+      break;
+    case title:
+    case lang:
+    case canonical: wanted(); break;
+    default: break;
+  }
+}
+
+bool PageRequest::accepts_language(const std::optional<std::string>& language) const {
+  // Basic filtering, by RFC 4647, section 3.3.1.
+  const auto matches = [&](const std::string& range) {
+    if (range == "none") return !language;
+    return language && (*language + '-').starts_with(range + '-');
+  };
+  return options_.languages.empty() || std::ranges::any_of(options_.languages, matches);
 }
 
 std::optional<LeftOut> PageRequest::rules_out(const Record& record, const Message& message) const {
@@ -96,6 +152,19 @@ std::optional<LeftOut> PageRequest::rules_out(const Record& record, const Messag
     return std::nullopt;
   }
   return LeftOut::media_type;
+}
+
+std::optional<std::string> language_of(const std::optional<std::string>& declared,
+                                       const Message& message) {
+  const std::string_view in_page = declared ? std::string_view(*declared) : "";
+  const std::string_view in_http =
+      message.http ? message.http->find("Content-Language").value_or("") : "";
+  for (std::string_view list : {in_page, in_http}) {
+    while (!list.empty()) {
+      if (std::string tag = as_language_tag(take_until(list, ',')); !tag.empty()) return tag;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace escpipe::archive

@@ -11,6 +11,7 @@
 #include <escpipe/catalogue.hpp>
 #include <escpipe/record_policy.hpp>
 
+#include "filters/page/extract/page_reading.hpp"
 #include "tools/archive/extract/page_counts.hpp"
 #include "tools/archive/http/message.hpp"
 
@@ -45,7 +46,12 @@ struct PageField {
     charset,
     title,
     text,
+    main,
     links,
+    anchors,
+    lang,
+    canonical,
+    meta,
     html,
     file,
     offset,
@@ -65,6 +71,8 @@ struct PageField {
   std::string argument;
   /// Only for `Kind::pipeline`.
   PipelineFactory make_pipeline;
+  /// Among the extractions or the meta names of `PageRequest::reading`, if it is one of them.
+  std::optional<std::size_t> index;
 };
 
 /// The options, parsed and checked. Threads may share it.
@@ -75,16 +83,32 @@ class PageRequest {
 
   const ExtractOptions& options() const { return options_; }
   std::span<const PageField> fields() const { return fields_; }
-  bool has(PageField::Kind kind) const;
-  bool wants_place() const { return has(PageField::Kind::offset) || has(PageField::Kind::length); }
+  /// The field whose characters `min_text` counts. It need not be one that is written.
+  const std::optional<PageField>& measured() const { return measured_; }
+
+  /// What the one reading of a page must give. Nothing if no page has to be read.
+  const std::optional<page::PageReader::Wanted>& reading() const { return reading_; }
 
   /// Why the headers of a record, of which the start is at hand, rule out a page.
   std::optional<LeftOut> rules_out(const Record& record, const Message& message) const;
   bool may_give_page(const Record& record) const { return !rules_out(record, Message(record)); }
 
+  /// `language` is as `language_of` gives it.
+  bool accepts_language(const std::optional<std::string>& language) const;
+
  private:
+  void plan_reading(PageField& field);
+  page::PageReader::Wanted& wanted() { return reading_ ? *reading_ : reading_.emplace(); }
+
   ExtractOptions options_;
   std::vector<PageField> fields_;
+  std::optional<PageField> measured_;
+  std::optional<page::PageReader::Wanted> reading_;
 };
+
+/// The first tag of what a page declares, or else of HTTP's Content-Language, as "pt-br" is
+/// spelled.
+std::optional<std::string> language_of(const std::optional<std::string>& declared,
+                                       const Message& message);
 
 }  // namespace escpipe::archive

@@ -17,12 +17,6 @@ using FieldKind = PageField::Kind;
 
 constexpr std::size_t result_step_size = 256 * 1024;
 
-page::PageReader::Wanted parts_for(const PageRequest& request) {
-  const bool text = request.has(FieldKind::text) || request.options().min_text > 0;
-  return {.extractions = std::vector<page::Extraction>(text),
-          .links = request.has(FieldKind::links)};
-}
-
 bool has_characters(std::string_view text, std::size_t count) {
   const std::string_view start =
       text.substr(0, std::min(text.size(), count) * Character::max_length);
@@ -39,8 +33,24 @@ std::optional<std::string_view> unless_empty(std::string_view text) {
 PageWriter::PageWriter(const PageRequest& request)
     : request_(request),
       payloads_(request.options().max_record, ledger_),
-      parts_(parts_for(request)),
-      line_(request.options().max_record) {}
+      line_(request.options().max_record) {
+  if (!request.reading()) return;
+  page::PageReader::Wanted wanted = *request.reading();
+  wanted.max_size = request.options().max_record;
+  if (!request.options().languages.empty()) {
+    wanted.accepts_language = [this](const std::optional<std::string>& declared) {
+      return request_.accepts_language(language_of(declared, page_->message));
+    };
+  }
+  wanted.resolve = [this](std::string_view link) {
+    std::optional<std::string> url = resolve(link);
+    // A long base makes much of a small page. The bound itself is the reader's to keep.
+    resolved_ += url ? url->size() : 0;
+    line_.expect(std::min(resolved_, request_.options().max_record));
+    return url;
+  };
+  reader_.emplace(std::move(wanted));
+}
 
 std::string_view PageWriter::line_for(const Record& record, const PageOrigin& origin,
                                       const BeforeGrowing& before_growing) try {
@@ -54,7 +64,7 @@ std::string_view PageWriter::line_for(const Record& record, const PageOrigin& or
   const std::optional<Payload> payload = payloads_.read(record, message, before_growing);
   if (!payload) return {};
 
-  Page page{record, origin, message, *payload};
+  const Page page{record, origin, message, *payload};
   line_.start(before_growing);
   if (const auto reason = read(page)) return leave_out(*reason);
   const std::optional<records::Problem> fault = append_fields(page);
@@ -87,18 +97,44 @@ void PageWriter::pass_damage(const records::RecordError& fault) {
 
 records::Ledger PageWriter::take_ledger() { return std::exchange(ledger_, {}); }
 
-/// Gives the page its parts, or says why its content leaves it out.
-std::optional<LeftOut> PageWriter::read(Page& page) {
-  const Payload& payload = page.payload;
-  if (payload.served_as != ServedAs::plain_text &&
-      (request_.has(FieldKind::title) || request_.has(FieldKind::text) ||
-       request_.has(FieldKind::links) || request_.options().min_text > 0)) {
-    parts_.read(payload.text, payload.served_as);
-    page.parts = &parts_;
+/// Says why its content leaves the page out, if it does.
+std::optional<LeftOut> PageWriter::read(const Page& page) {
+  page_ = &page;
+  link_base_ = LinkBase::nothing;
+  resolved_ = 0;
+  if (reader_ && page.is_markup()) {
+    using Outcome = page::PageReader::Outcome;
+    const Outcome outcome = reader_->read(without_bom(page.payload.text), page.payload.served_as);
+    if (outcome == Outcome::too_large) throw JsonLine::TooLong();
+    if (outcome == Outcome::other_language) return LeftOut::lang;
+  } else if (!request_.accepts_language(language_of(std::nullopt, page.message))) {
+    return LeftOut::lang;
   }
-  const std::size_t min_text = request_.options().min_text;
-  if (min_text > 0 && !has_characters(page.text(), min_text)) return LeftOut::min_text;
+  if (!has_enough_text(page)) return LeftOut::min_text;
   return std::nullopt;
+}
+
+bool PageWriter::has_enough_text(const Page& page) try {
+  const std::optional<PageField>& field = request_.measured();
+  return !field || has_characters(text_of(*field, page), request_.options().min_text);
+} catch (const BadRecord&) {
+  return true;  // The error policy decides, when the field is written.
+}
+
+/// For the fields that hold the result of a filter. Throws `BadRecord`.
+std::string_view PageWriter::text_of(const PageField& field, const Page& page) {
+  if (field.index && page.is_markup()) return reader_->result(*field.index);
+  return field.make_pipeline ? run_pipeline(field, page.payload) : without_bom(page.payload.text);
+}
+
+std::optional<std::string> PageWriter::resolve(std::string_view link, bool follows_base) {
+  const std::optional<std::string>& base = reader_->metadata().base;
+  const LinkBase wanted = base && follows_base ? LinkBase::base_element : LinkBase::url;
+  if (std::exchange(link_base_, wanted) != wanted) {
+    links_.start(page_->record.uri());
+    if (wanted == LinkBase::base_element) links_.rebase(*base);
+  }
+  return links_.resolve(link);
 }
 
 /// A field whose pipeline rejects the page is null. Gives the first such fault.
@@ -127,11 +163,12 @@ void PageWriter::append_value(const PageField& field, const Page& page) {
     case FieldKind::url: return append_bytes(page.record.uri(), true);
     case FieldKind::date: return append_date(headers.find("WARC-Date"));
     case FieldKind::charset: return line_.string(ascii::to_lower(page.payload.charset->name));
-    case FieldKind::title:
-      return line_.string(page.parts ? page.parts->metadata().title : std::nullopt);
-    case FieldKind::text: return line_.string(page.text());
-    case FieldKind::links: return append_links(page);
-    case FieldKind::html: return append_html(page.payload);
+    case FieldKind::text:
+    case FieldKind::main:
+    case FieldKind::pipeline: return line_.string(text_of(field, page));
+    case FieldKind::lang:
+      return append_bytes(
+          language_of(page.is_markup() ? reader_->metadata().lang : std::nullopt, page.message));
     case FieldKind::file: return append_bytes(unless_empty(page.origin.file));
     case FieldKind::offset: return line_.number(page.origin.offset);
     case FieldKind::length: return line_.number(page.origin.length);
@@ -146,7 +183,24 @@ void PageWriter::append_value(const PageField& field, const Page& page) {
       return append_bytes(headers.text().empty() ? std::nullopt : headers.find(field.argument));
     case FieldKind::http_header:
       return append_bytes(http ? http->find(field.argument) : std::nullopt);
-    case FieldKind::pipeline: return append_result(field, page.payload);
+    default: return page.is_markup() ? append_from_markup(field, page) : line_.null();
+  }
+}
+
+void PageWriter::append_from_markup(const PageField& field, const Page& page) {
+  switch (field.kind) {
+    case FieldKind::title: return line_.string(reader_->metadata().title);
+    case FieldKind::links: return append_links(false);
+    case FieldKind::anchors: return append_links(true);
+    case FieldKind::canonical: {
+      const std::optional<std::string>& link = reader_->metadata().canonical;
+      return line_.string(link ? resolve(*link) : std::nullopt);
+    }
+    case FieldKind::meta: return line_.string(reader_->metadata().metas[*field.index]);
+    default:
+      scratch_ = page.payload.text;
+      payloads_.relabel(scratch_, page.payload.served_as);
+      return line_.string(scratch_);
   }
 }
 
@@ -181,29 +235,27 @@ void PageWriter::append_date(std::optional<std::string_view> date) {
                            two(12)));
 }
 
-void PageWriter::append_links(const Page& page) {
-  if (!page.parts) return line_.null();
-  bool has_base = false;
+void PageWriter::append_links(bool as_anchors) {
+  const page::AnchorList& anchors = reader_->anchors();
   line_.open("[");
-  links_.start(page.record.uri());
-  for (std::size_t index = 0; index < page.parts->anchors().size(); ++index) {
-    const page::Anchor anchor = page.parts->anchors()[index];
-    if (anchor.follows_base && !std::exchange(has_base, true)) {
-      links_.rebase(page.parts->metadata().base.value_or(""));
+  for (std::size_t index = 0; index < anchors.size(); ++index) {
+    const page::Anchor anchor = anchors[index];
+    const std::optional<std::string> url = resolve(anchor.link, anchor.follows_base);
+    if (!url) continue;
+    if (!as_anchors) {
+      line_.string(url);
+      continue;
     }
-    if (const auto url = links_.resolve(anchor.link)) line_.string(url);
+    line_.open("{");
+    line_.member("url", url);
+    line_.member("text", anchor.text);
+    line_.member("rel", anchor.rel);
+    line_.close("}");
   }
   line_.close("]");
 }
 
-void PageWriter::append_html(const Payload& payload) {
-  if (payload.served_as == ServedAs::plain_text) return line_.null();
-  scratch_ = payload.text;
-  payloads_.relabel(scratch_, payload.served_as);
-  line_.string(scratch_);
-}
-
-void PageWriter::append_result(const PageField& field, const Payload& payload) {
+std::string_view PageWriter::run_pipeline(const PageField& field, const Payload& payload) {
   const std::pair key(&field, payload.served_as);
   if (!pipelines_.contains(key)) {
     pipelines_.emplace(key, field.make_pipeline(payload_constraints(payload.served_as)));
@@ -218,6 +270,7 @@ void PageWriter::append_result(const PageField& field, const Payload& payload) {
       step = pipeline.step(rest, result_.room(result_step_size), true);
       if (step.status == Status::error) refuse_rejected(pipeline);
       rest.remove_prefix(step.consumed);
+      piped_ += step.consumed;
       result_.commit(step.produced);
       line_.expect(result_.size());
     }
@@ -225,7 +278,7 @@ void PageWriter::append_result(const PageField& field, const Payload& payload) {
   } catch (const BadRecord& bad) {
     throw in_field(quote(field.key), bad);
   }
-  line_.string(result_.view());
+  return result_.view();
 }
 
 }  // namespace escpipe::archive

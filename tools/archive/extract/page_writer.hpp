@@ -49,32 +49,47 @@ class PageWriter {
 
   records::Ledger take_ledger();
 
+  /// How many bytes of pages have gone into a tokenizer or a field's own pipeline.
+  std::uint64_t bytes_parsed() const { return (reader_ ? reader_->tokenized() : 0) + piped_; }
+
  private:
   struct Page {
     const Record& record;
     const PageOrigin& origin;
     const Message& message;
     const Payload& payload;
-    /// Null for plain text.
-    const page::PageReader* parts = nullptr;
 
-    std::string_view text() const { return parts ? parts->result(0) : without_bom(payload.text); }
+    /// False for plain text, which has no title, links and so on.
+    bool is_markup() const { return payload.served_as != ServedAs::plain_text; }
   };
 
-  std::optional<LeftOut> read(Page& page);
+  /// What `links_` has been told of the page.
+  enum class LinkBase { nothing, url, base_element };
+
+  std::optional<LeftOut> read(const Page& page);
+  bool has_enough_text(const Page& page);
+  std::string_view text_of(const PageField& field, const Page& page);
+  std::string_view run_pipeline(const PageField& field, const Payload& payload);
+  std::optional<std::string> resolve(std::string_view link, bool follows_base = true);
+
   std::optional<records::Problem> append_fields(const Page& page);
   void append_value(const PageField& field, const Page& page);
+  void append_from_markup(const PageField& field, const Page& page);
   void append_bytes(std::optional<std::string_view> value, bool is_url = false);
   void append_date(std::optional<std::string_view> date);
-  void append_links(const Page& page);
-  void append_html(const Payload& payload);
-  void append_result(const PageField& field, const Payload& payload);
+  void append_links(bool as_anchors);
 
   const PageRequest& request_;
   records::Ledger ledger_;
   PayloadReader payloads_;
-  page::PageReader parts_;
+  std::optional<page::PageReader> reader_;
+  /// The one that is being written, for what `reader_` asks about it.
+  const Page* page_ = nullptr;
   LinkResolver links_;
+  LinkBase link_base_ = LinkBase::nothing;
+  /// The size of the links that `reader_` has had resolved for this page.
+  std::size_t resolved_ = 0;
+  std::uint64_t piped_ = 0;
   std::map<std::pair<const PageField*, ServedAs>, Pipeline> pipelines_;
   std::string scratch_;
   io::Buffer result_;
