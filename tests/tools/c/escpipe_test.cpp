@@ -108,6 +108,29 @@ TEST(CApi, ConvertsLabelledTextRatherThanMixTwoCharsets) {
   EXPECT_STREQ(escpipe_output_charset(new_with("transcode:to=x-euc-jp", {}).get()), "EUC-JP");
 }
 
+TEST(CApi, TellsWhatAPipelineWrites) {
+  EXPECT_STREQ(escpipe_output_type(new_with("html-text | url-decode", {}).get()), "text/plain");
+  EXPECT_EQ(escpipe_output_type(new_with("to-utf8", {}).get()), nullptr);
+  EXPECT_STREQ(escpipe_converts_to(new_with("url-normalize:to=sjis", {}).get()), "Shift_JIS");
+  EXPECT_STREQ(escpipe_converts_to(new_with("to-utf8", {}).get()), "UTF-8");
+  EXPECT_EQ(escpipe_converts_to(new_with("url-normalize", {}).get()), nullptr);
+}
+
+TEST(CApi, ReadsLabelsAndTellsBinaryData) {
+  EXPECT_STREQ(escpipe_find_charset("X-SJIS; more", 6), "Shift_JIS");
+  EXPECT_EQ(escpipe_find_charset(nullptr, 0), nullptr);
+  EXPECT_FALSE(escpipe_is_binary("<p>", 3, nullptr));
+  EXPECT_TRUE(escpipe_is_binary("<\0p\0", 4, nullptr));
+  EXPECT_FALSE(escpipe_is_binary("<\0p\0", 4, "utf-16"));
+}
+
+TEST(CApi, ListsFilters) {
+  std::string names;
+  for (std::size_t i = 0; escpipe_filter_name(i); ++i) (names += escpipe_filter_name(i)) += ' ';
+  EXPECT_NE(names.find("url-decode "), std::string::npos);
+  EXPECT_NE(names.find("to-utf8 "), std::string::npos);
+}
+
 TEST(CApi, ListsCharsetsByNamesThatItAccepts) {
   std::size_t count = 0;
   for (; const char* const name = escpipe_charset_name(count); ++count) {

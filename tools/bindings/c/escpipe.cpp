@@ -10,13 +10,15 @@
 #include <escpipe/escpipe.hpp>
 
 #include "filters/charset/charset.hpp"
+#include "filters/page/charset/sniffing.hpp"
 #include "tools/bindings/c/handle.hpp"
 
 static_assert(ESCPIPE_NEED_INPUT == static_cast<int>(escpipe::Status::need_input));
 static_assert(ESCPIPE_NEED_OUTPUT == static_cast<int>(escpipe::Status::need_output));
 static_assert(ESCPIPE_DONE == static_cast<int>(escpipe::Status::done));
 static_assert(ESCPIPE_ERROR == static_cast<int>(escpipe::Status::error));
-static_assert(ESCPIPE_SERVED_AS_PLAIN_TEXT == static_cast<int>(escpipe::ServedAs::plain_text));
+static_assert(ESCPIPE_SERVED_AS_CSS == static_cast<int>(escpipe::ServedAs::css));
+static_assert(ESCPIPE_SNIFFED_SIZE == escpipe::page::sniffed_size);
 static_assert(ESCPIPE_FAULT_OTHER == static_cast<int>(escpipe::ErrorKind::other));
 
 namespace {
@@ -39,7 +41,7 @@ escpipe_options read_options(const escpipe_options* given) {
 escpipe::Constraints constraints_of(const escpipe_options& options) {
   // Read as a number, since C may store one that is no enumerator.
   const auto served_as = std::bit_cast<unsigned>(options.served_as);
-  if (served_as > ESCPIPE_SERVED_AS_PLAIN_TEXT) {
+  if (served_as > ESCPIPE_SERVED_AS_CSS) {
     throw escpipe::UsageError("served_as has a value that this version of escpipe does not know");
   }
   return {.keep = escpipe::ByteSet({options.keep, options.keep_size}),
@@ -50,15 +52,20 @@ escpipe::Constraints constraints_of(const escpipe_options& options) {
           .served_as = static_cast<escpipe::ServedAs>(served_as)};
 }
 
-std::string_view output_charset(const escpipe::Pipeline& pipeline,
-                                const escpipe::Constraints& input) {
-  const std::string_view converted = pipeline.traits().output_charset;
-  if (!converted.empty()) return converted;
+std::string_view output_charset(const escpipe::Traits& traits, const escpipe::Constraints& input) {
+  if (!traits.output_charset.empty()) return traits.output_charset;
   if (input.input_is_utf8) return escpipe::utf8_name;
   const auto* const labelled =
       input.charset.empty() ? nullptr : escpipe::charset::find_charset(input.charset);
   return labelled ? labelled->name : "";
 }
+
+std::string_view converts_to(const escpipe::Traits& traits) {
+  const bool only_documents = traits.converts_to.empty() && traits.converts_documents;
+  return only_documents ? escpipe::utf8_name : traits.converts_to;
+}
+
+const char* null_if_empty(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
 
 escpipe::StageStats stats_of(const escpipe_pipeline* pipeline, size_t stage) {
   return stage < pipeline->pipeline.size() ? pipeline->pipeline.stats(stage)
@@ -82,8 +89,11 @@ escpipe_pipeline* escpipe_new_with(const char* pipeline, const escpipe_options* 
     escpipe::Pipeline built = escpipe::make_pipeline(
         pipeline ? pipeline : "", constraints,
         known.link_size != 0 ? known.link_size : escpipe::Pipeline::default_link_size);
-    std::string charset(output_charset(built, constraints));
-    return new escpipe_pipeline{std::move(built), std::move(charset)};
+    const escpipe::Traits traits = built.traits();
+    return new escpipe_pipeline{.pipeline = std::move(built),
+                                .output_charset = std::string(output_charset(traits, constraints)),
+                                .converts_to = std::string(converts_to(traits)),
+                                .output_type = std::string(traits.output_type)};
   } catch (const std::exception& failure) {
     if (error) std::snprintf(error, error_size, "%s", failure.what());
     return nullptr;
@@ -159,13 +169,40 @@ uint64_t escpipe_stage_escapes(const escpipe_pipeline* pipeline, size_t stage) {
 }
 
 const char* escpipe_output_charset(const escpipe_pipeline* pipeline) {
-  return pipeline->output_charset.empty() ? nullptr : pipeline->output_charset.c_str();
+  return null_if_empty(pipeline->output_charset);
+}
+
+const char* escpipe_converts_to(const escpipe_pipeline* pipeline) {
+  return null_if_empty(pipeline->converts_to);
+}
+
+const char* escpipe_output_type(const escpipe_pipeline* pipeline) {
+  return null_if_empty(pipeline->output_type);
+}
+
+const char* escpipe_filter_name(size_t index) {
+  try {
+    const auto types = escpipe::builtin_catalogue().types();
+    return index < types.size() ? types[index].name.c_str() : nullptr;
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
 }
 
 const char* escpipe_charset_name(size_t index) {
   const auto charsets = escpipe::charset::all_charsets();
   // The view is of a whole literal, so a NUL follows it.
   return index < charsets.size() ? charsets[index].name.data() : nullptr;
+}
+
+const char* escpipe_find_charset(const char* label, size_t size) {
+  const auto* const found = escpipe::charset::find_charset({label, size});
+  return found ? found->name.data() : nullptr;
+}
+
+int escpipe_is_binary(const char* start, size_t size, const char* charset) {
+  const auto* const labelled = charset ? escpipe::charset::find_charset(charset) : nullptr;
+  return escpipe::page::is_binary({start, size}, labelled);
 }
 
 void escpipe_reset(escpipe_pipeline* pipeline) {

@@ -9,7 +9,7 @@
 #include <escpipe/export.h>
 
 #define ESCPIPE_VERSION_MAJOR 0
-#define ESCPIPE_VERSION_MINOR 2
+#define ESCPIPE_VERSION_MINOR 3
 #define ESCPIPE_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -34,7 +34,9 @@ typedef enum {
   ESCPIPE_SERVED_AS_UNKNOWN = 0,
   ESCPIPE_SERVED_AS_HTML = 1,
   ESCPIPE_SERVED_AS_XML = 2,
-  ESCPIPE_SERVED_AS_PLAIN_TEXT = 3
+  /* Scripts, JSON and CSV too. */
+  ESCPIPE_SERVED_AS_PLAIN_TEXT = 3,
+  ESCPIPE_SERVED_AS_CSS = 4
 } escpipe_served_as;
 
 /* Zero is the default of every member but `size`, and later versions add members at the end:
@@ -157,9 +159,31 @@ ESCPIPE_EXPORT uint64_t escpipe_stage_escapes(const escpipe_pipeline* pipeline, 
  * before the first step, and valid until the pipeline is freed. */
 ESCPIPE_EXPORT const char* escpipe_output_charset(const escpipe_pipeline* pipeline);
 
+/* The charset that the pipeline converts text to, be it written as escapes: "Shift_JIS" for
+ * "url-normalize:to=sjis", whose output is ASCII. NULL if it converts nothing. Valid until the
+ * pipeline is freed. */
+ESCPIPE_EXPORT const char* escpipe_converts_to(const escpipe_pipeline* pipeline);
+
+/* The media type of the output, such as "text/plain". NULL if that is the input's. Valid until the
+ * pipeline is freed. */
+ESCPIPE_EXPORT const char* escpipe_output_type(const escpipe_pipeline* pipeline);
+
+/* Lists the filters that a pipeline can name, from 0. NULL after the last. */
+ESCPIPE_EXPORT const char* escpipe_filter_name(size_t index);
+
 /* Lists the charsets that the library knows, from 0, by the Encoding Standard's names. NULL after
  * the last. */
 ESCPIPE_EXPORT const char* escpipe_charset_name(size_t index);
+
+/* That name for a label of `size` bytes, such as "x-sjis". NULL for an unknown one. */
+ESCPIPE_EXPORT const char* escpipe_find_charset(const char* label, size_t size);
+
+#define ESCPIPE_SNIFFED_SIZE 1445
+
+/* Whether a body that starts with these bytes is binary data, such as an image or PDF, which a
+ * conversion would destroy. Only the first ESCPIPE_SNIFFED_SIZE count. `charset` is its label, or
+ * NULL. */
+ESCPIPE_EXPORT int escpipe_is_binary(const char* start, size_t size, const char* charset);
 
 /* Starts a new stream. */
 ESCPIPE_EXPORT void escpipe_reset(escpipe_pipeline* pipeline);
