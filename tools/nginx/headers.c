@@ -1,24 +1,78 @@
-/* Reading and editing the headers that describe a body. */
-#include "module.h"
+#include "headers.h"
 
-ngx_flag_t ngx_http_escpipe_is_digest(const ngx_str_t* name) {
-  return ngx_http_escpipe_equals(name, "Content-MD5") || ngx_http_escpipe_equals(name, "Digest") ||
-         ngx_http_escpipe_equals(name, "Content-Digest") ||
-         ngx_http_escpipe_equals(name, "Repr-Digest");
+#include "state.h"
+
+const char* const ngx_http_escpipe_digests[] = {"Content-MD5", "Digest", "Content-Digest",
+                                                "Repr-Digest", NULL};
+
+ngx_table_elt_t* ngx_http_escpipe_next_header(header_walk_t* walk) {
+  for (; walk->part != NULL; walk->part = walk->part->next, walk->next = 0) {
+    while (walk->next < walk->part->nelts) {
+      ngx_table_elt_t* header = (ngx_table_elt_t*)walk->part->elts + walk->next++;
+      if (header->hash != 0 && span_is(span_of_string(header->key), walk->name)) return header;
+    }
+  }
+  return NULL;
+}
+
+bool ngx_http_escpipe_next_member(header_walk_t* walk, span_t* member) {
+  do {
+    if (walk->members.size == 0) {
+      const ngx_table_elt_t* header = ngx_http_escpipe_next_header(walk);
+      if (header == NULL) return false;
+      walk->members = span_of_string(header->value);
+    }
+    *member = take_item(&walk->members, ',');
+  } while (member->size == 0);
+  return true;
+}
+
+bool ngx_http_escpipe_has_member(header_walk_t walk, const char* word) {
+  for (span_t member; ngx_http_escpipe_next_member(&walk, &member);) {
+    if (span_is(member, word)) return true;
+  }
+  return false;
+}
+
+coding_t ngx_http_escpipe_coding(const ngx_list_t* headers) {
+  coding_t coding = CODING_NONE;
+  header_walk_t walk = headers_named(headers, "Content-Encoding");
+  for (span_t name; ngx_http_escpipe_next_member(&walk, &name);) {
+    if (span_is(name, "identity")) continue;
+    const bool is_gzip = span_is(name, "gzip") || span_is(name, "x-gzip");
+    coding = is_gzip && coding == CODING_NONE ? CODING_GZIP : CODING_OTHER;
+  }
+  return coding;
+}
+
+static ngx_table_elt_t* add_header(ngx_list_t* headers, const char* name, span_t value) {
+  const ngx_str_t key = string_of_span(span_of(name));
+  u_char* lower = ngx_pnalloc(headers->pool, key.len);
+  /* Some readers of a header rely on the NUL that nginx's parser puts after it. */
+  u_char* copy = ngx_pcalloc(headers->pool, value.size + 1);
+  if (value.data == NULL || lower == NULL || copy == NULL) return NULL;
+  ngx_table_elt_t* header = ngx_list_push(headers);
+  if (header == NULL) return NULL;
+  ngx_memcpy(copy, value.data, value.size);
+  *header = (ngx_table_elt_t){.hash = ngx_hash_strlow(lower, key.data, key.len),
+                              .key = key,
+                              .value = {.len = value.size, .data = copy},
+                              .lowcase_key = lower};
+  return header;
 }
 
 /* The old list is left whole: subrequests share it, and `headers_in` points into it. */
-ngx_int_t ngx_http_escpipe_drop_headers(ngx_http_request_t* r,
-                                        ngx_flag_t (*is_dropped)(const ngx_str_t* name)) {
+static ngx_int_t copy_request_headers_but(ngx_http_request_t* r, const char* name) {
   const ngx_list_part_t first = r->headers_in.headers.part;
   ngx_list_t* kept = &r->headers_in.headers;
-  if (ngx_list_init(kept, r->pool, kept->nalloc, sizeof(ngx_table_elt_t)) != NGX_OK) {
+  if (ngx_http_escpipe_keep_original(r) != NGX_OK ||
+      ngx_list_init(kept, r->pool, kept->nalloc, sizeof(ngx_table_elt_t)) != NGX_OK) {
     return NGX_ERROR;
   }
   for (const ngx_list_part_t* part = &first; part != NULL; part = part->next) {
     const ngx_table_elt_t* headers = part->elts;
     for (ngx_uint_t i = 0; i < part->nelts; i++) {
-      if (is_dropped(&headers[i].key)) continue;
+      if (span_is(span_of_string(headers[i].key), name)) continue;
       ngx_table_elt_t* copy = ngx_list_push(kept);
       if (copy == NULL) return NGX_ERROR;
       *copy = headers[i];
@@ -27,70 +81,49 @@ ngx_int_t ngx_http_escpipe_drop_headers(ngx_http_request_t* r,
   return NGX_OK;
 }
 
-ngx_table_elt_t* ngx_http_escpipe_add_header(ngx_http_request_t* r, const char* name,
-                                             ngx_str_t value) {
-  const ngx_str_t key = {.len = ngx_strlen(name), .data = (u_char*)name};
-  u_char* lower = ngx_pnalloc(r->pool, key.len);
-  /* Some readers of a header rely on the NUL that nginx's parser puts after it. */
-  u_char* copy = ngx_pcalloc(r->pool, value.len + 1);
-  if (lower == NULL || copy == NULL) return NULL;
-  ngx_table_elt_t* header = ngx_list_push(&r->headers_in.headers);
-  if (header == NULL) return NULL;
-  ngx_memcpy(copy, value.data, value.len);
-  *header = (ngx_table_elt_t){.hash = ngx_hash_strlow(lower, key.data, key.len),
-                              .key = key,
-                              .value = {.len = value.len, .data = copy},
-                              .lowcase_key = lower};
-  return header;
+ngx_int_t ngx_http_escpipe_drop_request_header(ngx_http_request_t* r, const char* name) {
+  header_walk_t walk = headers_named(&r->headers_in.headers, name);
+  return ngx_http_escpipe_next_header(&walk) != NULL ? copy_request_headers_but(r, name) : NGX_OK;
 }
 
-/* The next ';' that is not in quotes, or the end. */
-static u_char* next_parameter(u_char* next, const u_char* end) {
-  for (ngx_flag_t quoted = 0; next < end && (quoted || *next != ';'); next++) {
-    if (*next == '"') quoted = !quoted;
+ngx_table_elt_t* ngx_http_escpipe_set_request_header(ngx_http_request_t* r, const char* name,
+                                                     span_t value) {
+  if (copy_request_headers_but(r, name) != NGX_OK) return NULL;
+  return add_header(&r->headers_in.headers, name, value);
+}
+
+void ngx_http_escpipe_drop_response_header(ngx_http_request_t* r, const char* name) {
+  header_walk_t walk = headers_named(&r->headers_out.headers, name);
+  for (ngx_table_elt_t* header; (header = ngx_http_escpipe_next_header(&walk)) != NULL;) {
+    header->hash = 0;
   }
-  return next;
 }
 
-static ngx_str_t trim(u_char* start, const u_char* end, const char* padding) {
-  while (start < end && strchr(padding, *start) != NULL) start++;
-  while (start < end && strchr(padding, end[-1]) != NULL) end--;
-  return (ngx_str_t){.len = end - start, .data = start};
+ngx_int_t ngx_http_escpipe_set_response_header(ngx_http_request_t* r, const char* name,
+                                               span_t value) {
+  ngx_http_escpipe_drop_response_header(r, name);
+  return add_header(&r->headers_out.headers, name, value) != NULL ? NGX_OK : NGX_ERROR;
 }
 
-static const char charset_key[] = "charset=";
+span_t ngx_http_escpipe_add_member(ngx_pool_t* pool, span_t list, span_t member) {
+  if (list.size == 0 || member.data == NULL) return member;
+  u_char* start = ngx_pnalloc(pool, list.size + 2 + member.size);
+  if (start == NULL) return (span_t){0};
+  const u_char* end =
+      ngx_sprintf(start, "%*s, %*s", list.size, list.data, member.size, member.data);
+  return (span_t){(const char*)start, end - start};
+}
 
-/* The first charset parameter, from its ';' on. Empty if there is none. */
-static ngx_str_t find_charset(ngx_str_t content_type) {
-  const u_char* end = content_type.data + content_type.len;
-  for (u_char* start = next_parameter(content_type.data, end); start < end;) {
-    u_char* stop = next_parameter(start + 1, end);
-    ngx_str_t key = trim(start + 1, stop, " \t");
-    key.len = ngx_min(key.len, sizeof charset_key - 1);
-    if (ngx_http_escpipe_equals(&key, charset_key)) {
-      return (ngx_str_t){.len = stop - start, .data = start};
-    }
-    start = stop;
+span_t ngx_http_escpipe_drop_charset(ngx_pool_t* pool, span_t content_type) {
+  char* kept = ngx_pnalloc(pool, content_type.size);
+  if (kept == NULL) return (span_t){0};
+  size_t size = 0;
+  for (span_t rest = content_type; rest.size > 0;) {
+    const char* start = size > 0 ? rest.data - 1 : rest.data; /* With the ';' before it. */
+    const span_t item = take_item(&rest, ';');
+    if (item.size == 0 || span_is(split_pair(item, '=').name, "charset")) continue;
+    ngx_memcpy(kept + size, start, span_end(item) - start);
+    size += span_end(item) - start;
   }
-  return (ngx_str_t)ngx_null_string;
-}
-
-ngx_str_t ngx_http_escpipe_charset_of(ngx_str_t content_type) {
-  const ngx_str_t parameter = find_charset(content_type);
-  if (parameter.len == 0) return parameter;
-  u_char* end = parameter.data + parameter.len;
-  return trim(ngx_strlchr(parameter.data, end, '=') + 1, end, " \t\"'");
-}
-
-ngx_int_t ngx_http_escpipe_drop_charset(ngx_pool_t* pool, ngx_str_t* content_type) {
-  if (find_charset(*content_type).len == 0) return NGX_OK;
-  u_char* copy = ngx_pstrdup(pool, content_type);
-  if (copy == NULL) return NGX_ERROR;
-  content_type->data = copy;
-  for (ngx_str_t found = find_charset(*content_type); found.len > 0;
-       found = find_charset(*content_type)) {
-    content_type->len -= found.len;
-    ngx_memmove(found.data, found.data + found.len, copy + content_type->len - found.data);
-  }
-  return NGX_OK;
+  return (span_t){kept, size};
 }

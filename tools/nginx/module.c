@@ -1,32 +1,21 @@
-/* The module as nginx sees it: its directives, its hooks, and its state for a request. */
-#include "module.h"
+/* The module as nginx sees it: its directives and its hooks. */
+#include "headers.h"
+#include "negotiation/accept.h"
+#include "pipeline.h"
+#include "request/request.h"
+#include "response/body.h"
+#include "response/response.h"
+#include "state.h"
+#include "variable.h"
 
-/* The state is the data of a cleanup of the request's pool, and this handler marks which. */
-static void mark_state(void* state) {}
-
-ngx_http_escpipe_state_t* ngx_http_escpipe_find_state(ngx_http_request_t* r) {
-  for (ngx_pool_cleanup_t* cleanup = r->pool->cleanup; cleanup != NULL; cleanup = cleanup->next) {
-    if (cleanup->handler == mark_state) return cleanup->data;
-  }
-  return NULL;
-}
-
-ngx_http_escpipe_state_t* ngx_http_escpipe_state(ngx_http_request_t* r) {
-  ngx_http_escpipe_state_t* state = ngx_http_escpipe_find_state(r);
-  if (state != NULL) return state;
-  ngx_pool_cleanup_t* cleanup = ngx_pool_cleanup_add(r->pool, sizeof *state);
-  if (cleanup == NULL) return NULL;
-  cleanup->handler = mark_state;
-  ngx_memzero(cleanup->data, sizeof *state);
-  return cleanup->data;
-}
+extern ngx_module_t ngx_http_escpipe_module;
 
 /* escpipe "PIPELINE" | off; and the same for escpipe_request. */
 static char* set_pipeline(ngx_conf_t* cf, ngx_command_t* command, void* block) {
   ngx_str_t* pipeline = (ngx_str_t*)((char*)block + command->offset);
   const ngx_str_t* words = cf->args->elts;
   if (pipeline->data != NULL) return "is duplicate";
-  if (ngx_http_escpipe_equals(&words[1], "off")) {
+  if (span_is(span_of_string(words[1]), "off")) {
     ngx_str_set(pipeline, "");
     return NGX_CONF_OK;
   }
@@ -36,7 +25,9 @@ static char* set_pipeline(ngx_conf_t* cf, ngx_command_t* command, void* block) {
 }
 
 static void* create_conf(ngx_conf_t* cf) {
-  return ngx_pcalloc(cf->pool, sizeof(ngx_http_escpipe_conf_t));
+  ngx_http_escpipe_conf_t* conf = ngx_pcalloc(cf->pool, sizeof *conf);
+  if (conf != NULL) conf->force = NGX_CONF_UNSET;
+  return conf;
 }
 
 static char* merge_conf(ngx_conf_t* cf, void* outer_block, void* block) {
@@ -45,6 +36,11 @@ static char* merge_conf(ngx_conf_t* cf, void* outer_block, void* block) {
   conf->parent = outer;
   ngx_conf_merge_str_value(conf->response_pipeline, outer->response_pipeline, "");
   ngx_conf_merge_str_value(conf->request_pipeline, outer->request_pipeline, "");
+  ngx_conf_merge_value(conf->force, outer->force, 0);
+  if (conf->offers == NULL) {
+    conf->offers = outer->offers;
+    conf->offer_count = outer->offer_count;
+  }
   return ngx_http_merge_types(cf, &conf->type_names, &conf->types, &outer->type_names,
                               &outer->types, ngx_http_html_default_types);
 }
@@ -52,7 +48,7 @@ static char* merge_conf(ngx_conf_t* cf, void* outer_block, void* block) {
 /* Runs as the request enters a server or a location, and again once the rewrites are done. */
 static ngx_int_t enter_block(ngx_http_request_t* r) {
   if (r != r->main) return NGX_DECLINED;
-  ngx_http_escpipe_restore_request(r);
+  ngx_http_escpipe_restore_original(r);
   return ngx_http_escpipe_note_visit(r) == NGX_OK ? NGX_DECLINED : NGX_HTTP_INTERNAL_SERVER_ERROR;
 }
 
@@ -69,6 +65,11 @@ static ngx_int_t add_handler(ngx_conf_t* cf, ngx_http_phases phase, ngx_http_han
   for (; turn == RUNS_LAST && place > 0; place--) handlers[place] = handlers[place - 1];
   handlers[place] = handler;
   return NGX_OK;
+}
+
+static ngx_int_t prepare(ngx_conf_t* cf) {
+  ngx_http_escpipe_index = ngx_http_escpipe_module.ctx_index;
+  return ngx_http_escpipe_add_error_variable(cf);
 }
 
 static ngx_int_t install(ngx_conf_t* cf) {
@@ -101,6 +102,15 @@ static ngx_command_t directives[] = {
      .set = ngx_http_types_slot,
      .conf = NGX_HTTP_LOC_CONF_OFFSET,
      .offset = offsetof(ngx_http_escpipe_conf_t, type_names)},
+    {.name = ngx_string("escpipe_accept"),
+     .type = ANY_BLOCK | NGX_CONF_TAKE12,
+     .set = ngx_http_escpipe_add_offer,
+     .conf = NGX_HTTP_LOC_CONF_OFFSET},
+    {.name = ngx_string("escpipe_force"),
+     .type = ANY_BLOCK | NGX_CONF_FLAG,
+     .set = ngx_conf_set_flag_slot,
+     .conf = NGX_HTTP_LOC_CONF_OFFSET,
+     .offset = offsetof(ngx_http_escpipe_conf_t, force)},
     {.name = ngx_string("escpipe_set"),
      .type = ANY_BLOCK | NGX_CONF_TAKE3 | NGX_CONF_TAKE4,
      .set = ngx_http_escpipe_set,
@@ -109,7 +119,7 @@ static ngx_command_t directives[] = {
 };
 
 static ngx_http_module_t hooks = {
-    .preconfiguration = ngx_http_escpipe_add_error_variable,
+    .preconfiguration = prepare,
     .postconfiguration = install,
     .create_loc_conf = create_conf,
     .merge_loc_conf = merge_conf,

@@ -1,5 +1,7 @@
-/* Pipelines in nginx's terms: owned by a pool, run on a string, and reporting to the log. */
-#include "module.h"
+#include "pipeline.h"
+
+#include "headers.h"
+#include "state.h"
 
 enum { ERROR_SIZE = 512 };
 
@@ -32,48 +34,41 @@ escpipe_pipeline* ngx_http_escpipe_build(ngx_http_request_t* r, const ngx_str_t*
   return pipeline;
 }
 
-static ngx_int_t append(ngx_array_t* result, const u_char* bytes, size_t size,
-                        ngx_flag_t (*is_unsafe)(u_char)) {
-  for (size_t i = 0; i < size; i++) {
-    const ngx_flag_t escaped = is_unsafe != NULL && is_unsafe(bytes[i]);
+ngx_int_t ngx_http_escpipe_append(ngx_array_t* result, span_t bytes,
+                                  ngx_flag_t (*is_unsafe)(u_char)) {
+  for (size_t i = 0; i < bytes.size; i++) {
+    const u_char byte = bytes.data[i];
+    const ngx_flag_t escaped = is_unsafe != NULL && is_unsafe(byte);
     u_char* end = ngx_array_push_n(result, escaped ? 3 : 1);
     if (end == NULL) return NGX_ERROR;
     if (escaped) {
-      ngx_sprintf(end, "%%%02Xd", (int)bytes[i]);
+      ngx_sprintf(end, "%%%02Xd", (int)byte);
     } else {
-      *end = bytes[i];
+      *end = byte;
     }
   }
   return NGX_OK;
-}
-
-ngx_int_t ngx_http_escpipe_filter_value(ngx_pool_t* pool, escpipe_pipeline* pipeline, ngx_str_t in,
-                                        ngx_flag_t (*is_unsafe)(u_char), ngx_str_t* out) {
-  ngx_array_t result;
-  if (ngx_array_init(&result, pool, in.len + 1, 1) != NGX_OK) return NGX_ERROR;
-
-  escpipe_reset(pipeline);
-  escpipe_status status = ESCPIPE_NEED_OUTPUT;
-  for (size_t offset = 0; status == ESCPIPE_NEED_OUTPUT;) {
-    u_char piece[1024];
-    size_t consumed = 0;
-    size_t produced = 0;
-    status = escpipe_step(pipeline, (const char*)in.data + offset, in.len - offset, &consumed,
-                          (char*)piece, sizeof piece, &produced, 1);
-    offset += consumed;
-    if (append(&result, piece, produced, is_unsafe) != NGX_OK) return NGX_ERROR;
-  }
-  *out = (ngx_str_t){.len = result.nelts, .data = result.elts};
-  return status == ESCPIPE_DONE ? NGX_OK : NGX_DECLINED;
 }
 
 void ngx_http_escpipe_report(ngx_http_request_t* r, const char* directive, const char* fault) {
   ngx_str_t text = {.len = ngx_strlen(fault), .data = (u_char*)fault};
   ngx_http_escpipe_state_t* state = ngx_http_escpipe_state(r);
   /* A variable is filtered each time it is read, and one line tells enough. */
-  if (state != NULL && ngx_http_escpipe_equals(&state->error, fault)) return;
+  if (state != NULL && span_is(span_of_string(state->error), fault)) return;
   ngx_log_error(NGX_LOG_ERR, r->connection->log, 0, "%s: %V", directive, &text);
   if (state == NULL) return;
   state->error = (ngx_str_t){.len = text.len, .data = ngx_pstrdup(r->pool, &text)};
   if (state->error.data == NULL) state->error = (ngx_str_t)ngx_string("out of memory");
+}
+
+void ngx_http_escpipe_warn_of_label(ngx_http_request_t* r, const char* directive, span_t label) {
+  u_char shown[40];
+  const size_t size = ngx_min(label.size, sizeof shown);
+  for (size_t i = 0; i < size; i++) {
+    const u_char byte = label.data[i];
+    shown[i] = byte >= ' ' && byte <= '~' && byte != '"' ? byte : '?';
+  }
+  ngx_log_error(NGX_LOG_WARN, r->connection->log, 0,
+                "%s: the charset \"%*s\" is unknown, so the label is ignored", directive, size,
+                shown);
 }

@@ -1,5 +1,8 @@
-/* escpipe_set $variable "PIPELINE" VALUE [raw]; and $escpipe_error. */
-#include "module.h"
+#include "variable.h"
+
+#include "headers.h"
+#include "pipeline.h"
+#include "state.h"
 
 /* A value may go into a header, where these would end it. */
 static const char line_breakers[] = {'\r', '\n', '\0'};
@@ -39,9 +42,7 @@ static definition_t* find(const ngx_http_escpipe_conf_t* conf, uintptr_t variabl
 }
 
 static visit_t this_visit(ngx_http_request_t* r) {
-  return (visit_t){.conf = ngx_http_get_module_loc_conf(r, ngx_http_escpipe_module),
-                   .uri = r->uri,
-                   .args = r->args};
+  return (visit_t){.conf = ngx_http_escpipe_conf(r), .uri = r->uri, .args = r->args};
 }
 
 ngx_int_t ngx_http_escpipe_note_visit(ngx_http_request_t* r) {
@@ -64,13 +65,34 @@ static ngx_flag_t is_line_breaker(u_char byte) {
   return memchr(line_breakers, byte, sizeof line_breakers) != NULL;
 }
 
+/* NGX_DECLINED if the pipeline rejects it. */
+static ngx_int_t filter_value(ngx_pool_t* pool, definition_t* definition, span_t in,
+                              ngx_str_t* out) {
+  ngx_array_t result;
+  if (ngx_array_init(&result, pool, in.size + 1, 1) != NGX_OK) return NGX_ERROR;
+
+  escpipe_reset(definition->pipeline);
+  escpipe_status status = ESCPIPE_NEED_OUTPUT;
+  while (status == ESCPIPE_NEED_OUTPUT) {
+    char piece[1024];
+    size_t consumed = 0;
+    size_t produced = 0;
+    status = escpipe_step(definition->pipeline, in.data, in.size, &consumed, piece, sizeof piece,
+                          &produced, 1);
+    span_take(&in, consumed);
+    if (ngx_http_escpipe_append(&result, (span_t){piece, produced},
+                                definition->raw ? NULL : is_line_breaker) != NGX_OK) {
+      return NGX_ERROR;
+    }
+  }
+  *out = (ngx_str_t){.len = result.nelts, .data = result.elts};
+  return status == ESCPIPE_DONE ? NGX_OK : NGX_DECLINED;
+}
+
 static ngx_int_t evaluate(ngx_http_request_t* r, definition_t* definition, ngx_str_t* out) {
   ngx_str_t in;
   ngx_int_t result = ngx_http_complex_value(r, &definition->value, &in);
-  if (result == NGX_OK) {
-    result = ngx_http_escpipe_filter_value(r->pool, definition->pipeline, in,
-                                           definition->raw ? NULL : is_line_breaker, out);
-  }
+  if (result == NGX_OK) result = filter_value(r->pool, definition, span_of_string(in), out);
   if (result == NGX_OK) return NGX_OK;
   u_char directive[128] = "";
   ngx_snprintf(directive, sizeof directive - 1, "escpipe_set $%V", &definition->variable->name);
@@ -192,8 +214,7 @@ char* ngx_http_escpipe_set(ngx_conf_t* cf, ngx_command_t* command, void* block) 
   if (variable == NULL) return NGX_CONF_ERROR;
 
   const ngx_flag_t raw = cf->args->nelts == 5;
-  if (raw && !ngx_http_escpipe_equals(&words[4], "raw"))
-    return "takes only \"raw\" after its value";
+  if (raw && !span_is(span_of_string(words[4]), "raw")) return "takes only \"raw\" after its value";
   const escpipe_options options = {
       .keep = line_breakers, .keep_size = raw ? 0 : sizeof line_breakers, .whole_values = 1};
   escpipe_pipeline* pipeline = ngx_http_escpipe_configure(cf, &words[2], options);

@@ -23,7 +23,10 @@ http {{
   access_log off;
   client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
   uwsgi_temp_path temp; scgi_temp_path temp;
-  types {{ text/html html; text/plain txt; video/mp4 mp4; }}
+  types {{
+    text/html html; text/plain txt; video/mp4 mp4; text/css css; application/javascript js;
+    application/json json; text/csv csv;
+  }}
   sendfile on;
   root .;
   {http}

@@ -138,6 +138,16 @@ class Labels(NginxCase):
             self.assertIn(TEXT.encode(charset), response.read(), directives)
         self.assertEqual(nginx.log(), "")
 
+    def test_unknown_label_is_logged_and_passed_over(self):
+        nginx, upstream = self.proxy("to-utf8", "source_charset shift_jis;")
+        client = self.request(nginx, "/")
+        self.answer(upstream, f"{HTML}; charset=none", body=TEXT.encode("sjis")).close()
+        response = self.response(client)
+        self.assertEqual(
+            (response.getheader("Content-Type"), response.read()), (UTF8, TEXT.encode())
+        )
+        self.assertRegex(nginx.log(), r'\[warn\].*the charset "none" is unknown')
+
     def test_nginx_still_recodes_what_the_pipeline_does_not(self):
         nginx = self.nginx(
             "escpipe url-decode; source_charset koi8-r; charset windows-1251;",
@@ -147,6 +157,57 @@ class Labels(NginxCase):
         response = self.get(nginx, "/a.html")
         self.assertEqual(response.getheader("Content-Type"), "text/html; charset=windows-1251")
         self.assertEqual(response.read(), b"\xe0A")
+
+
+class BinaryData(NginxCase):
+    IMAGE = b"\x89PNG\r\n\x1a\n" + random.Random(1).randbytes(200_000)
+    SAMPLES = IMAGE, b"GIF89a\x01\0\x01\0\x80", b"%PDF-1.4\n%\xe2\xe3\xcf\xd3"
+    SJIS = "text/html; charset=shift_jis"
+
+    def test_file_passes_unchanged(self):
+        files = {f"{n}.html": body for n, body in enumerate(self.SAMPLES)}
+        nginx = self.nginx("escpipe to-utf8:fallback=sjis;", files)
+        for name, body in files.items():
+            response = self.get(nginx, f"/{name}", {"Range": "bytes=1-2"})
+            got = response.getheader("Content-Type"), response.getheader("Content-Length")
+            self.assertEqual(got, ("text/html", str(len(body))))
+            self.assertTrue(response.read() == body)
+
+    def test_body_of_an_upstream_passes_unchanged(self):
+        nginx, upstream = self.proxy("to-utf8", "")
+        for body, compressed in itertools.product(self.SAMPLES, (False, True)):
+            sent = gzip.compress(body) if compressed else body
+            headers = f"Content-Type: {self.SJIS}", f"Content-Length: {len(sent)}"
+            client = self.request(nginx, "/")
+            peer = self.answer(upstream, *headers, *[GZIP] * compressed)
+            peers.trickle(peer, sent[:3])
+            peer.sendall(sent[3:])
+            response = self.response(client)
+            self.assertEqual(response.getheader("Content-Type"), self.SJIS)
+            self.assertTrue(response.read() == body)
+
+    def test_what_is_filtered_all_the_same(self):
+        for directives, body, expected in (
+            ("escpipe to-utf8; source_charset utf-16le;", TEXT.encode("utf-16le"), TEXT),
+            ("escpipe to-utf8; source_charset sjis;", f"\0{page()}".encode("sjis"), f"\0{page()}"),
+            ("escpipe to-utf8; source_charset sjis; escpipe_force on;", b"\0\x95\\", "\0表"),
+            ("escpipe html-encode;", b"\0<", "\0&lt;"),
+        ):
+            response = self.get(self.nginx(directives, {"a.html": body}), "/a.html")
+            self.assertTrue(response.read().decode() == expected, directives)
+
+    def test_headers_do_not_wait_for_a_body_that_streams(self):
+        nginx, upstream = self.proxy("to-utf8")
+        client = self.request(nginx, "/")
+        self.answer(upstream, f"Content-Type: {self.SJIS}")
+        self.assertEqual(self.response(client).getheader("Content-Type"), UTF8)
+
+    def test_upstream_that_dies_while_the_headers_wait(self):
+        nginx, upstream = self.proxy("to-utf8", "")
+        client = self.request(nginx, "/")
+        self.answer(upstream, HTML, "Content-Length: 9").close()
+        with self.assertRaises((http.client.IncompleteRead, ConnectionResetError)):
+            self.response(client).read()
 
 
 class Inflating(NginxCase):
@@ -182,10 +243,17 @@ class Inflating(NginxCase):
         )
         self.assertTrue(self.get(nginx, "/a.html").read() == text + b"<")
 
+    def test_body_that_lacks_only_its_trailer_is_whole(self):
+        nginx, upstream = self.proxy("url-decode")
+        for size, level, missing in itertools.product((0, 32765, 32768, 200_000), (0, 9), (1, 8)):
+            body = gzip.compress(b"a" * size + b"%41", level)[:-missing]
+            self.assertTrue(self.fetch(nginx, upstream, body).read() == b"a" * size + b"A", size)
+        self.assertEqual(nginx.log(), "")
+
     def test_damage_does_not_look_complete(self):
         nginx, upstream = self.proxy("html-decode")
         whole = gzip.compress(b"some text")
-        for body, fault in ((whole[:-1], "cut short"), (whole[:-8] + bytes(8), "damaged")):
+        for body, fault in ((whole[:-10], "cut short"), (whole[:-8] + bytes(8), "damaged")):
             with self.assertRaises(http.client.IncompleteRead):
                 self.fetch(nginx, upstream, body).read()
             self.assertIn(fault, nginx.log())

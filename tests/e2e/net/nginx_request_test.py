@@ -1,6 +1,7 @@
 """escpipe_request, in a real nginx."""
 
 import http.client
+import random
 import unittest
 
 from e2e.net import peers
@@ -11,6 +12,14 @@ MIB = 1 << 20
 FORM = "application/x-www-form-urlencoded"
 TO_SJIS = 'escpipe_request "url-normalize:to=shift_jis";'
 MODERN, OLD = b"q=%E3%83%86%26&x=a+b&", b"q=%83%65%26&x=a+b&"
+
+MULTIPART = {"Content-Type": "multipart/form-data; boundary=cut"}
+
+
+def multipart(*parts):
+    """Each part is what follows `name=` in it."""
+    start = b"--cut\r\nContent-Disposition: form-data; name="
+    return b"".join(start + part + b"\r\n" for part in parts) + b"--cut--\r\n"
 
 
 class RequestCase(NginxCase):
@@ -109,7 +118,7 @@ class Forms(RequestCase):
         nginx = self.gateway()
         for headers in (
             {"Content-Type": "application/json"},
-            {"Content-Type": "multipart/form-data; boundary=x"},
+            {"Content-Type": "multipart/mixed; boundary=x"},
             {"Content-Type": f"{FORM}-more"},
             {"Content-Encoding": "gzip"},
         ):
@@ -162,6 +171,76 @@ class Forms(RequestCase):
         nginx = self.gateway(f"{TO_SJIS} client_body_in_file_only clean;")
         for body, expected in ((MODERN, OLD), (iter([]), b"")):
             self.assertEqual(self.relayed(nginx, "/", body)[2], expected)
+
+
+class DeclaredCharsets(RequestCase):
+    def test_charset_field_is_obeyed_and_names_what_is_written(self):
+        nginx = self.gateway()
+        expected = b"q=%83%65&_charset_=Shift_JIS&my_charset_=a"
+        for word, label in ((b"%E3%83%86", b"UTF-8"), (b"%A5%C6", b"euc-jp"), (b"%83e", b"sjis")):
+            form = b"q=%s&_charset_=%s&my_charset_=a" % (word, label)
+            target, _, body = self.relayed(nginx, f"/?{form.decode()}", form)
+            self.assertEqual((target, body), (b"/?" + expected, expected))
+
+    def test_charset_of_the_type_is_obeyed(self):
+        nginx = self.gateway()
+        for word, label, kept in ((b"%A5%C6", "EUC-JP", False), (b"%83e", '"sjis"', True)):
+            kind = f"{FORM}; charset={label}"
+            _, fields, body = self.relayed(nginx, "/", b"q=" + word, {"Content-Type": kind})
+            self.assertEqual((fields["Content-Type"], body), (kind if kept else FORM, b"q=%83%65"))
+
+    def test_declared_utf8_is_not_taken_for_the_old_charset(self):
+        nginx = self.gateway("escpipe_request url-normalize:to=euc-jp;")
+        for kind, expected in ((FORM, b"q=%C5%B9"), (f"{FORM};charset=utf-8", b"q=%26%23377%3B")):
+            self.assertEqual(
+                self.relayed(nginx, "/", b"q=%C5%B9", {"Content-Type": kind})[2], expected
+            )
+
+    def test_unknown_label_is_logged_and_passed_over(self):
+        nginx = self.gateway()
+        body = multipart('"q"\r\n\r\nテ'.encode(), b'"_charset_"\r\n\r\nno\nsuch')
+        expected = multipart(b'"q"\r\n\r\n\x83e', b'"_charset_"\r\n\r\nShift_JIS')
+        self.assertEqual(self.relayed(nginx, "/", body, MULTIPART)[2], expected)
+        self.assertRegex(nginx.log(), r'\[warn\].*the charset "no\?such" is unknown')
+
+
+class Uploads(RequestCase):
+    def upload(self, charset, content):
+        return multipart(
+            '"題"\r\n\r\n表示 100%25+\r\nテスト'.encode(charset),
+            '"file"; filename="予定表"\r\nContent-Type: text/plain\r\n\r\n'.encode(charset)
+            + content,
+            '"last"\r\n\r\nソ'.encode(charset),
+        )
+
+    def test_text_and_names_are_converted_and_files_are_not(self):
+        nginx = self.gateway()
+        for content in (b"", "テ\r\n--cu\r\n--cuts".encode(), bytes(range(256)) * 1000):
+            whole = self.upload("utf-8", content)
+            for body in (whole, iter([whole[:70], whole[70:]]), self.upload("sjis", content)):
+                _, fields, got = self.relayed(nginx, "/", body, MULTIPART)
+                self.assertTrue(got == self.upload("sjis", content))
+                self.assertEqual(fields["Content-Type"], MULTIPART["Content-Type"])
+
+    def test_malformed_body_is_400_with_its_cause(self):
+        nginx = self.gateway()
+        good = self.upload("utf-8", b"a")
+        for body, headers, cause in (
+            (good[:-9], MULTIPART, "part 3: the body ends without a closing boundary"),
+            (good.replace(b"\r\n", b"\n"), MULTIPART, "a boundary's line does not end with CR LF"),
+            (good, {"Content-Type": "multipart/form-data"}, "its Content-Type needs a boundary"),
+        ):
+            self.assertEqual(self.response(self.post(nginx, "/", body, headers)).status, 400)
+            self.assertIn(f"escpipe_request: the form: {cause}", nginx.log())
+
+    def test_200_mib_arrive_unchanged_in_little_memory(self):
+        nginx = self.gateway()
+        self.relayed(nginx, "/", self.upload("utf-8", b"a"), MULTIPART)
+        before = peak_memory(nginx.process)
+        content = random.Random(1).randbytes(MIB) * 200
+        body = self.relayed(nginx, "/", self.upload("utf-8", content), MULTIPART)[2]
+        self.assertTrue(body == self.upload("sjis", content))
+        self.assertLess(peak_memory(nginx.process) - before, 2 * MIB)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,16 @@ class StaticFiles(NginxCase):
         again = self.get(nginx, "/a.html", {"If-None-Match": response.getheader("ETag")})
         self.assertEqual((again.status, again.getheader("ETag")), (304, response.getheader("ETag")))
 
+    def test_text_of_a_page_is_not_served_as_html(self):
+        page = b"<a href='&lt;script&gt;'>&lt;script&gt;</a>"
+        for pipeline in ("html-text", "html-links", "html-text | url-decode"):
+            nginx = self.nginx(f'escpipe "{pipeline}";', {"a.html": page})
+            for method, body in (("GET", b"<script>\n"), ("HEAD", b"")):
+                response = self.get(nginx, "/a.html", method=method)
+                self.assertEqual(response.read(), body)
+                self.assertEqual(response.getheader("Content-Type"), "text/plain; charset=utf-8")
+                self.assertEqual(response.getheader("X-Content-Type-Options"), "nosniff")
+
     def test_304_of_another_type_keeps_its_strong_tag(self):
         nginx = self.nginx("escpipe html-decode;", {"a.mp4": b"a"})
         tag = self.get(nginx, "/a.mp4").getheader("ETag")
@@ -145,6 +155,45 @@ class Proxied(StreamingProxyTests, NginxCase):
             self.assertEqual(self.response(client).read(), b"a b")
         self.assertRegex(nginx.log(), r'\[warn\].*proxy_set_header Accept-Encoding "";')
 
+    def test_all_headers_of_codings_count(self):
+        nginx, upstream = self.proxy("html-decode")
+        once = gzip.compress(b"&lt;")
+        for codings, body, is_filtered in (
+            (["gzip", "gzip"], gzip.compress(once), False),
+            (["br", "gzip"], once, False),
+            (["gzip, br"], once, False),
+            (["gzip", "identity"], once, True),
+            (["identity, gzip"], once, True),
+        ):
+            client = self.request(nginx, "/")
+            self.answer(
+                upstream, HTML, *(f"Content-Encoding: {c}" for c in codings), body=body
+            ).close()
+            response = self.response(client)
+            self.assertEqual(
+                (response.headers.get_all("Content-Encoding"), response.read()),
+                (None, b"<") if is_filtered else (codings, body),
+            )
+        for first, second in (("gzip", "br"), ("br", "gzip")):
+            head = (
+                f"GET / HTTP/1.0\r\nAccept-Encoding: {first}\r\nAccept-Encoding: {second}\r\n\r\n"
+            )
+            self.connect(nginx).sendall(head.encode())
+            self.answer(upstream, HTML).close()
+            self.assertEqual(re.findall("accept-encoding: (.*)\r", self.upstream_request), ["gzip"])
+
+    def test_no_transform_is_obeyed_unless_forced(self):
+        for directives, control, expected in (
+            ("", "public, No-Transform", b"&lt;"),
+            ("", 'private="no-transform"', b"<"),
+            ("escpipe_force on;", "no-transform", b"<"),
+        ):
+            nginx, upstream = self.proxy("html-decode", directives)
+            client = self.request(nginx, "/")
+            headers = "Cache-Control: max-age=1", f"Cache-Control: {control}"
+            self.answer(upstream, HTML, *headers, body=b"&lt;").close()
+            self.assertEqual(self.response(client).read(), expected)
+
     def test_digests_are_dropped(self):
         nginx, upstream = self.proxy("html-decode")
         names = ["Content-MD5", "Digest", "Content-Digest", "Repr-Digest"]
@@ -195,6 +244,41 @@ class Proxied(StreamingProxyTests, NginxCase):
         self.answer(upstream, HTML, status="206 Partial Content", body=b"&lt;").close()
         self.assertEqual(self.response(client).read(), b"&lt;")
         self.assertRegex(nginx.log(), r"\[warn\].*proxy_set_header Range")
+
+    def test_upstream_seeks_in_what_is_not_filtered(self):
+        nginx, upstream = self.proxy("html-decode")
+        for path, span in (("/a.MP4", "0-3"), ("/a.mp4", "900-903"), ("/play?id=1", "900-903")):
+            client = self.request(nginx, path, {"Range": f"bytes={span}"})
+            headers = "Content-Type: video/mp4", f"Content-Range: bytes {span}/1000"
+            self.answer(upstream, *headers, status="206 Partial Content", body=b"&lt;").close()
+            self.assertIn(f"range: bytes={span}", self.upstream_request)
+            response = self.response(client)
+            self.assertEqual((response.status, response.read()), (206, b"&lt;"))
+
+    def test_part_that_turns_out_to_be_a_page_is_fetched_again_whole(self):
+        origin = self.nginx("default_type text/html;", {"page": b"&lt;" * 100_000})
+        for buffering in ("on", "off"):
+            nginx = self.nginx(
+                f"""location / {{ escpipe html-decode; proxy_buffering {buffering};
+                                  add_header X-Tries $upstream_status;
+                                  proxy_pass http://{origin.address}; }}"""
+            )
+            connection = self.request(nginx, "/page", {"Range": "bytes=2-"}, "HEAD")
+            self.assertEqual(self.response(connection).read(), b"")
+            for span, tries in (("2-", "206 : 200"), ("999999-", "416 : 200"), ("1-2,5-6", "200")):
+                connection.request("GET", "/page", headers={"Range": f"bytes={span}"})
+                response = self.response(connection)
+                self.assertEqual((response.status, response.getheader("X-Tries")), (200, tries))
+                self.assertIsNone(response.getheader("Content-Range"))
+                self.assertTrue(response.read() == b"<" * 100_000)
+
+    def test_second_try_that_fails_is_an_error(self):
+        nginx, upstream = self.proxy("html-decode")
+        client = self.request(nginx, "/", {"Range": "bytes=2-"})
+        first = self.answer(upstream, HTML, status="206 Partial Content")
+        upstream.next_peer().close()
+        self.assertEqual(self.response(client).status, 502)
+        self.assertEqual(peers.receive(first), b"")
 
     def test_other_types_keep_ranges(self):
         nginx, upstream = self.proxy("html-decode")
@@ -291,6 +375,13 @@ class Configuration(NginxCase):
             "escpipe off; escpipe html-decode;": "duplicate",
             "escpipe_set $v url-decode:pluss $args;": "did you mean 'plus'",
             "escpipe_request url-normalise;": "did you mean 'url-normalize'",
+            "escpipe_accept text/plain html-txet;": "did you mean 'html-text'",
+            "escpipe_accept html-text;": "a type and a pipeline",
+            "escpipe_accept text/* html-text;": "one type",
+            "escpipe_accept text/html html-text;": "cannot offer text/html",
+            "escpipe_accept a/b html-text; escpipe_accept A/B html-links;": "duplicate",
+            "escpipe_accept off; escpipe_accept a/b html-text;": "beside another",
+            "".join(f"escpipe_accept a/{n} html-text;" for n in range(5)): "four types",
             "escpipe_set $v url-decode $args rare;": '"raw"',
             "escpipe_set v url-decode $args;": "invalid variable name",
             "escpipe_set $args url-decode a;": "already defined",

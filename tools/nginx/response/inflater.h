@@ -16,6 +16,7 @@ typedef struct {
   off_t bytes_in;
   off_t bytes_out;
   unsigned inside_member : 1;
+  unsigned past_last_block : 1;
   unsigned past_last_member : 1;
 } ngx_http_escpipe_inflater_t;
 

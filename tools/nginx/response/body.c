@@ -1,7 +1,10 @@
-/* The body filter. Its output goes through a few recycled buffers. When the client holds them all,
- * input is left unread, and that stops nginx from reading the file or the upstream. */
+/* Output goes through a few recycled buffers. When the client holds them all, input is left unread,
+ * and that stops nginx from reading the file or the upstream. */
+#include "body.h"
+
+#include "../pipeline.h"
 #include "inflater.h"
-#include "module.h"
+#include "sniff.h"
 
 enum { BUFFER_SIZE = 32 * 1024, MAX_BUFFERS = 4 };
 
@@ -10,7 +13,12 @@ enum { BUFFER_SIZE = 32 * 1024, MAX_BUFFERS = 4 };
 enum { BUFFERED = 0x08 };
 
 typedef struct {
+  /* NULL if the body is only inflated. */
   escpipe_pipeline* pipeline;
+  /* While the headers wait for the body's first bytes, what sends them. */
+  ngx_http_escpipe_send_headers_pt send_headers;
+  void* headers;
+  const char* charset;
   /* NULL unless the body is gzip. */
   ngx_http_escpipe_inflater_t* inflater;
   escpipe_status status;
@@ -29,6 +37,9 @@ typedef struct {
 
 static ngx_http_output_body_filter_pt next_body_filter;
 
+/* Its address marks our buffers. */
+static char buffer_tag;
+
 ngx_int_t ngx_http_escpipe_start_body(ngx_http_request_t* r, escpipe_pipeline* pipeline,
                                       ngx_flag_t is_gzip) {
   body_t* body = ngx_pcalloc(r->pool, sizeof(body_t));
@@ -43,10 +54,22 @@ ngx_int_t ngx_http_escpipe_start_body(ngx_http_request_t* r, escpipe_pipeline* p
   body->end_marker.last_buf = r == r->main;
   body->end_marker.last_in_chain = 1;
   body->end_marker.sync = 1;
-  ngx_http_set_ctx(r, body, ngx_http_escpipe_module);
+  r->ctx[ngx_http_escpipe_index] = body;
   /* Otherwise sendfile hands us places in a file instead of bytes. */
   r->filter_need_in_memory = 1;
   return NGX_OK;
+}
+
+void ngx_http_escpipe_hold_headers(ngx_http_request_t* r, const char* charset,
+                                   ngx_http_escpipe_send_headers_pt send, void* headers) {
+  body_t* body = r->ctx[ngx_http_escpipe_index];
+  body->send_headers = send;
+  body->headers = headers;
+  body->charset = charset;
+  /* To the rest of nginx they have left, so it starts no error page. */
+  r->header_sent = 1;
+  /* Later filters would ask for this too late. */
+  r->filter_need_temporary = 1;
 }
 
 static ngx_flag_t has_inflated(const body_t* body) {
@@ -66,7 +89,7 @@ static ngx_int_t add_spare_buffer(ngx_http_request_t* r, body_t* body) {
   ngx_buf_t* buffer = ngx_create_temp_buf(r->pool, BUFFER_SIZE);
   ngx_chain_t* link = ngx_alloc_chain_link(r->pool);
   if (buffer == NULL || link == NULL) return NGX_ERROR;
-  buffer->tag = &ngx_http_escpipe_module;
+  buffer->tag = &buffer_tag;
   /* Tells later filters not to sit on it. */
   buffer->recycled = 1;
   *link = (ngx_chain_t){.buf = buffer, .next = NULL};
@@ -75,9 +98,20 @@ static ngx_int_t add_spare_buffer(ngx_http_request_t* r, body_t* body) {
   return NGX_OK;
 }
 
-/* Returns how many of the bytes it took. */
+/* These three return how many of the bytes they took. */
+static size_t copy_bytes(body_t* body, const u_char* bytes, size_t size, ngx_flag_t last,
+                         ngx_buf_t* out) {
+  const size_t room = out->end - out->last;
+  const size_t taken = ngx_min(size, room);
+  if (taken > 0) out->last = ngx_cpymem(out->last, bytes, taken);
+  body->status = last ? ESCPIPE_DONE : ESCPIPE_NEED_INPUT;
+  if (taken < size) body->status = ESCPIPE_NEED_OUTPUT;
+  return taken;
+}
+
 static size_t filter_text(body_t* body, const u_char* bytes, size_t size, ngx_flag_t last,
                           ngx_buf_t* out) {
+  if (body->pipeline == NULL) return copy_bytes(body, bytes, size, last, out);
   size_t consumed = 0;
   size_t produced = 0;
   body->status = escpipe_step(body->pipeline, (const char*)bytes, size, &consumed, (char*)out->last,
@@ -168,8 +202,24 @@ static ngx_int_t abort_response(ngx_http_request_t* r, const body_t* body) {
   return NGX_ERROR;
 }
 
+static ngx_int_t release_headers(ngx_http_request_t* r, body_t* body, const ngx_chain_t* first) {
+  const ngx_http_escpipe_send_headers_pt send = body->send_headers;
+  const ngx_flag_t is_binary =
+      ngx_http_escpipe_starts_as_binary(r, first, body->inflater, body->charset);
+  body->send_headers = NULL;
+  if (is_binary) body->pipeline = NULL;
+  if (is_binary && body->inflater == NULL) body->status = ESCPIPE_DONE;
+  r->header_sent = 0;
+  const ngx_int_t result = send(r, body->headers, is_binary);
+  return result == NGX_ERROR || result > NGX_OK ? NGX_ERROR : NGX_OK;
+}
+
 static ngx_int_t filter_body(ngx_http_request_t* r, ngx_chain_t* in) {
-  body_t* body = ngx_http_get_module_ctx(r, ngx_http_escpipe_module);
+  body_t* body = r->ctx[ngx_http_escpipe_index];
+  if (body != NULL && body->send_headers != NULL) {
+    if (in == NULL) return NGX_OK;
+    if (release_headers(r, body, in) != NGX_OK) return NGX_ERROR;
+  }
   if (body == NULL || body->status == ESCPIPE_DONE) return next_body_filter(r, in);
   if (body->status == ESCPIPE_ERROR) return NGX_ERROR;
   if (ngx_chain_add_copy(r->pool, &body->unread, in) != NGX_OK) return NGX_ERROR;
@@ -182,7 +232,7 @@ static ngx_int_t filter_body(ngx_http_request_t* r, ngx_chain_t* in) {
     result = next_body_filter(r, out);
     if (body->status == ESCPIPE_ERROR) return abort_response(r, body);
     if (result == NGX_ERROR) return NGX_ERROR;
-    ngx_chain_update_chains(r->pool, &body->spare, &body->busy, &out, &ngx_http_escpipe_module);
+    ngx_chain_update_chains(r->pool, &body->spare, &body->busy, &out, &buffer_tag);
   } while (has_work(body) && has_room(body));
 
   if (has_work(body)) {

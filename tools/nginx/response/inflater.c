@@ -7,6 +7,9 @@ enum { FREE_EXPANSION = 32 << 20, MAX_RATIO = 100 };
 
 enum { GZIP_FRAMING = 16, GZIP_FIRST_BYTE = 0x1F };
 
+/* Bits of z_stream's data_type. */
+enum { IN_LAST_BLOCK = 64, BETWEEN_BLOCKS = 128 };
+
 static void free_stream(void* stream) { inflateEnd(stream); }
 
 ngx_http_escpipe_inflater_t* ngx_http_escpipe_new_inflater(ngx_pool_t* pool) {
@@ -22,6 +25,16 @@ ngx_http_escpipe_inflater_t* ngx_http_escpipe_new_inflater(ngx_pool_t* pool) {
   return inflater;
 }
 
+/* Stopping after each block is the only way to learn where the text ends and the trailer starts. */
+static int inflate_blocks(ngx_http_escpipe_inflater_t* inflater) {
+  z_stream* stream = &inflater->stream;
+  for (;;) {
+    const int result = inflate(stream, Z_BLOCK);
+    if (result != Z_OK || (stream->data_type & BETWEEN_BLOCKS) == 0) return result;
+    if ((stream->data_type & IN_LAST_BLOCK) != 0) inflater->past_last_block = 1;
+  }
+}
+
 size_t ngx_http_escpipe_inflate(ngx_http_escpipe_inflater_t* inflater, u_char* bytes, size_t size) {
   ngx_buf_t* text = inflater->text;
   if (text->pos < text->last) return 0;
@@ -33,6 +46,7 @@ size_t ngx_http_escpipe_inflate(ngx_http_escpipe_inflater_t* inflater, u_char* b
     }
     if (size == 0 || inflater->past_last_member) return size;
     inflateReset(&inflater->stream);
+    inflater->past_last_block = 0;
   }
 
   z_stream* stream = &inflater->stream;
@@ -40,7 +54,7 @@ size_t ngx_http_escpipe_inflate(ngx_http_escpipe_inflater_t* inflater, u_char* b
   stream->avail_in = ngx_min(size, UINT_MAX);
   stream->next_out = text->start;
   stream->avail_out = TEXT_SIZE;
-  const int result = inflate(stream, Z_NO_FLUSH);
+  const int result = inflate_blocks(inflater);
   const size_t taken = size > 0 ? (size_t)(stream->next_in - bytes) : 0;
   text->last = stream->next_out;
   inflater->inside_member = result != Z_STREAM_END;
@@ -61,7 +75,8 @@ ngx_flag_t ngx_http_escpipe_has_inflated(const ngx_http_escpipe_inflater_t* infl
 }
 
 void ngx_http_escpipe_end_inflating(ngx_http_escpipe_inflater_t* inflater) {
-  if (inflater->inside_member && inflater->fault == NULL) {
+  /* Browsers show a body that lacks only its trailer. */
+  if (inflater->inside_member && !inflater->past_last_block && inflater->fault == NULL) {
     inflater->fault = "the gzip body is cut short";
   }
 }

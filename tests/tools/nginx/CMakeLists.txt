@@ -1,0 +1,1 @@
+escpipe_test(form_fields SOURCES form_fields_test.cpp LIBRARIES escpipe_form_fields)
