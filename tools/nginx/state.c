@@ -1,7 +1,5 @@
 #include "state.h"
 
-ngx_uint_t ngx_http_escpipe_index;
-
 /* The state is the data of a cleanup of the request's pool, and this handler marks which. */
 static void mark_state(void* state) {}
 

@@ -176,18 +176,18 @@ class Forms(RequestCase):
 class DeclaredCharsets(RequestCase):
     def test_charset_field_is_obeyed_and_names_what_is_written(self):
         nginx = self.gateway()
-        expected = b"q=%83%65&_charset_=Shift_JIS&my_charset_=a"
-        for word, label in ((b"%E3%83%86", b"UTF-8"), (b"%A5%C6", b"euc-jp"), (b"%83e", b"sjis")):
+        expected = b"q=%93%FA&_charset_=Shift_JIS&my_charset_=a"
+        for word, label in ((b"%E6%97%A5", b"UTF-8"), (b"%C6%FC", b"euc-jp"), (b"%93%FA", b"sjis")):
             form = b"q=%s&_charset_=%s&my_charset_=a" % (word, label)
             target, _, body = self.relayed(nginx, f"/?{form.decode()}", form)
             self.assertEqual((target, body), (b"/?" + expected, expected))
 
     def test_charset_of_the_type_is_obeyed(self):
         nginx = self.gateway()
-        for word, label, kept in ((b"%A5%C6", "EUC-JP", False), (b"%83e", '"sjis"', True)):
+        for word, label, kept in ((b"%C6%FC", "EUC-JP", False), (b"%93%FA", '"sjis"', True)):
             kind = f"{FORM}; charset={label}"
             _, fields, body = self.relayed(nginx, "/", b"q=" + word, {"Content-Type": kind})
-            self.assertEqual((fields["Content-Type"], body), (kind if kept else FORM, b"q=%83%65"))
+            self.assertEqual((fields["Content-Type"], body), (kind if kept else FORM, b"q=%93%FA"))
 
     def test_declared_utf8_is_not_taken_for_the_old_charset(self):
         nginx = self.gateway("escpipe_request url-normalize:to=euc-jp;")

@@ -99,7 +99,7 @@ TEST(FormData, NamesWhatIsMalformed) {
             "rejected: its Content-Type needs a boundary of 1 to 70 characters");
   const std::string refusal =
       at_every_cut(good + form_of("a\r\n\r\n%zz"), form_data, "url-decode | url-decode:strict");
-  EXPECT_TRUE(refusal.starts_with("rejected: part 2: url-decode: byte 0")) << refusal;
+  EXPECT_TRUE(refusal.starts_with("rejected: part 2: url-decode (stage 2): byte 0")) << refusal;
 }
 
 TEST(FormData, EveryStartOfAFormIsRejected) {
