@@ -25,7 +25,7 @@ add_custom_command(
   VERBATIM)
 
 find_package(ZLIB REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.c negotiation/*.c request/*.c response/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c common/*.c negotiation/*.c request/*.c response/*.c)
 add_library(ngx_http_escpipe_module MODULE ${sources} ${module_table})
 set_target_properties(ngx_http_escpipe_module PROPERTIES PREFIX "")
 set(nginx_headers core event event/modules event/quic http http/modules http/v2 http/v3 os/unix)

@@ -1,11 +1,11 @@
 /* The module as nginx sees it: its directives and its hooks. */
-#include "headers.h"
+#include "common/headers.h"
+#include "common/pipeline.h"
+#include "common/state.h"
 #include "negotiation/accept.h"
-#include "pipeline.h"
 #include "request/request.h"
 #include "response/body.h"
 #include "response/response.h"
-#include "state.h"
 #include "variable.h"
 
 extern ngx_module_t ngx_http_escpipe_module;

@@ -1,8 +1,8 @@
 #include "variable.h"
 
-#include "headers.h"
-#include "pipeline.h"
-#include "state.h"
+#include "common/headers.h"
+#include "common/pipeline.h"
+#include "common/state.h"
 
 /* A value may go into a header, where these would end it. */
 static const char line_breakers[] = {'\r', '\n', '\0'};

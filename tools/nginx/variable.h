@@ -1,7 +1,7 @@
 /* escpipe_set $variable "PIPELINE" VALUE [raw]; and $escpipe_error. */
 #pragma once
 
-#include "settings.h"
+#include "common/settings.h"
 
 ngx_int_t ngx_http_escpipe_add_error_variable(ngx_conf_t* cf);
 char* ngx_http_escpipe_set(ngx_conf_t* cf, ngx_command_t* command, void* block);

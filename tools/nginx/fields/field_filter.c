@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "../span.h"
+#include "../common/span.h"
 
 void ngx_http_escpipe_stop_form(form_filter_t* filter, form_status_t status, const char* fault) {
   if (filter->status != FORM_NEEDS_INPUT) return;

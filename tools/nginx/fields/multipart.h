@@ -1,7 +1,7 @@
 /* Reads multipart/form-data as it streams: https://www.rfc-editor.org/rfc/rfc7578 */
 #pragma once
 
-#include "../span.h"
+#include "../common/span.h"
 
 enum { MAX_BOUNDARY = 70, MAX_PART_HEAD = 16 * 1024 };
 

@@ -1,7 +1,7 @@
 /* A query, or a form of type application/x-www-form-urlencoded: one stream for the pipeline. */
 #pragma once
 
-#include "../span.h"
+#include "../common/span.h"
 #include "field_filter.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* https://www.rfc-editor.org/rfc/rfc9110#name-accept */
 #include "accept.h"
 
-#include "../headers.h"
-#include "../pipeline.h"
+#include "../common/headers.h"
+#include "../common/pipeline.h"
 
 /* Weights are in thousandths. */
 enum { NOT_NAMED = -1, FULL_WEIGHT = 1000 };

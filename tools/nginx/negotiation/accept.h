@@ -1,7 +1,7 @@
 /* escpipe_accept TYPE "PIPELINE"; and the client's choice among such offers. */
 #pragma once
 
-#include "../settings.h"
+#include "../common/settings.h"
 
 char* ngx_http_escpipe_add_offer(ngx_conf_t* cf, ngx_command_t* command, void* block);
 

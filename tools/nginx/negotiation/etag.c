@@ -1,7 +1,7 @@
 #include "etag.h"
 
-#include "../headers.h"
-#include "../state.h"
+#include "../common/headers.h"
+#include "../common/state.h"
 
 /* "1" becomes W/"1-0a1b2c3d", and W/"1" becomes W/"1~0a1b2c3d". So an upstream gets its tag back as
  * it spelled it, since many compare tags as strings. */

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "../settings.h"
+#include "../common/settings.h"
 
 /* nginx and upstreams answer conditional requests before any filter runs. This leaves them only the
  * tags of the form that is asked for, as the page's own. A NULL offer is the HTML. */

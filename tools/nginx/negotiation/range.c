@@ -1,6 +1,6 @@
 #include "range.h"
 
-#include "../headers.h"
+#include "../common/headers.h"
 #include "types.h"
 
 static bool is_worth_asking_for(ngx_http_request_t* r, span_t range) {

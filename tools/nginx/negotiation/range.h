@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "../settings.h"
+#include "../common/settings.h"
 
 /* Hides the client's Range from the upstream, unless the body is likely to pass unfiltered. */
 ngx_int_t ngx_http_escpipe_screen_range(ngx_http_request_t* r);

@@ -1,6 +1,6 @@
 #include "types.h"
 
-#include "../headers.h"
+#include "../common/headers.h"
 #include "accept.h"
 
 /* In one of nginx's tables, whose keys are in lower case. */

@@ -1,8 +1,8 @@
 /* Which types of response are filtered. A type here has no parameters, and is empty if unknown. */
 #pragma once
 
-#include "../settings.h"
-#include "../span.h"
+#include "../common/settings.h"
+#include "../common/span.h"
 
 span_t ngx_http_escpipe_response_type(const ngx_http_request_t* r);
 /* The one that nginx's "types" give the request's path. */

@@ -2,7 +2,7 @@
  * it is filtered into a new body, which like the first is in memory if small, else in a file. */
 #include "form.h"
 
-#include "../headers.h"
+#include "../common/headers.h"
 #include "form_filtering.h"
 
 enum { PIECE_SIZE = 64 * 1024 };

@@ -1,7 +1,7 @@
 /* escpipe_request on a request's body. */
 #pragma once
 
-#include "../state.h"
+#include "../common/state.h"
 
 /* Each returns what a phase handler does. The phase calls again, and that goes to `continue_form`
  * for as long as the state has a form. */

@@ -1,6 +1,6 @@
 #include "form_filtering.h"
 
-#include "../pipeline.h"
+#include "../common/pipeline.h"
 
 static void free_filter(void* filter) { ngx_http_escpipe_free_form_filter(filter); }
 

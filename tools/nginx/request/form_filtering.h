@@ -1,8 +1,8 @@
 /* A form filter in nginx's terms, for a query or a body. */
 #pragma once
 
+#include "../common/settings.h"
 #include "../fields/form_filter.h"
-#include "../settings.h"
 
 /* One with the location's pipeline, which is freed with the request. NULL if memory is short. */
 form_filter_t* ngx_http_escpipe_start_fields(ngx_http_request_t* r, const char* content_type,

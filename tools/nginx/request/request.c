@@ -1,10 +1,10 @@
 #include "request.h"
 
-#include "../headers.h"
+#include "../common/headers.h"
+#include "../common/pipeline.h"
 #include "../negotiation/accept.h"
 #include "../negotiation/etag.h"
 #include "../negotiation/range.h"
-#include "../pipeline.h"
 #include "form.h"
 #include "form_filtering.h"
 

@@ -2,7 +2,7 @@
  * that can be filtered. */
 #pragma once
 
-#include "../settings.h"
+#include "../common/settings.h"
 
 /* The last handler before the content. */
 ngx_int_t ngx_http_escpipe_rewrite_request(ngx_http_request_t* r);

@@ -2,7 +2,7 @@
  * and that stops nginx from reading the file or the upstream. */
 #include "body.h"
 
-#include "../pipeline.h"
+#include "../common/pipeline.h"
 #include "inflater.h"
 #include "sniff.h"
 

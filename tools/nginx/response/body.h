@@ -3,7 +3,7 @@
 
 #include <escpipe/escpipe.h>
 
-#include "../settings.h"
+#include "../common/settings.h"
 
 void ngx_http_escpipe_install_body_filter(void);
 

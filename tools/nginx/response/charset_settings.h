@@ -1,7 +1,7 @@
 /* nginx's own "charset" and "source_charset", to which it has no interface. */
 #pragma once
 
-#include "../settings.h"
+#include "../common/settings.h"
 
 /* Each is empty if it is not set. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "content_type.h"
 
-#include "../headers.h"
+#include "../common/headers.h"
+#include "../common/pipeline.h"
 #include "../negotiation/types.h"
-#include "../pipeline.h"
 #include "charset_settings.h"
 
 /* By how a type ends, since most have several names, such as application/x-javascript. */

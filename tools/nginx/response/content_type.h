@@ -3,8 +3,8 @@
 
 #include <escpipe/escpipe.h>
 
-#include "../settings.h"
-#include "../span.h"
+#include "../common/settings.h"
+#include "../common/span.h"
 
 /* A pipeline that is built for one response. */
 typedef struct {

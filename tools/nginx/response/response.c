@@ -1,6 +1,6 @@
 #include "response.h"
 
-#include "../headers.h"
+#include "../common/headers.h"
 #include "../negotiation/accept.h"
 #include "../negotiation/etag.h"
 #include "../negotiation/range.h"

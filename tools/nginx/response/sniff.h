@@ -1,7 +1,7 @@
 /* Telling binary data from text by the first bytes of a body. */
 #pragma once
 
-#include "../settings.h"
+#include "../common/settings.h"
 #include "inflater.h"
 
 /* Whether the first buffers prove it. An inflater, if given, takes some of their bytes. */
