@@ -11,7 +11,10 @@ RELEASE = "75545d3"
 C_HEADERS = "tools/bindings/c/include"
 
 # Tests of the release that expect a result which has since been corrected, by what holds today.
-CORRECTED = {}
+CORRECTED = {
+    "nginx takes a gzip body that lacks only its trailer": ["damage_does_not_look_complete"],
+    "escpipe_request filters multipart forms": ["other_bodies_pass_untouched"],
+}
 
 # C++ is compatible as source only.
 ONLY_THE_C_ABI = """
