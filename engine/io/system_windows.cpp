@@ -1,6 +1,7 @@
 // Files. The rest of system.hpp is in process_windows.cpp.
 #include "engine/io/windows.hpp"
 
+#include <aclapi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <atomic>
 #include <cstring>
 #include <filesystem>
+#include <memory>
 #include <vector>
 
 namespace escpipe::io {
@@ -44,9 +46,65 @@ std::optional<RegularFile> regular_behind(HANDLE handle) {
     return std::nullopt;
   }
   const auto joined = [](std::uint64_t high, DWORD low) { return high << 32 | low; };
-  return RegularFile{file.dwVolumeSerialNumber, joined(file.nFileIndexHigh, file.nFileIndexLow),
-                     joined(file.nFileSizeHigh, file.nFileSizeLow)};
+  RegularFile regular{file.dwVolumeSerialNumber, joined(file.nFileIndexHigh, file.nFileIndexLow),
+                      joined(file.nFileSizeHigh, file.nFileSizeLow)};
+  // On ReFS, only all 128 bits of an ID are unique. FAT has no such IDs.
+  FILE_ID_INFO id;
+  if (::GetFileInformationByHandleEx(handle, FileIdInfo, &id, sizeof id)) {
+    regular.device = id.VolumeSerialNumber;
+    std::memcpy(&regular.inode, &id.FileId.Identifier[0], 8);
+    std::memcpy(&regular.inode_high, &id.FileId.Identifier[8], 8);
+  }
+  return regular;
 }
+
+/// Who may use a file.
+class Dacl {
+ public:
+  /// `get` is GetSecurityInfo or GetNamedSecurityInfo.
+  template <class Get, class Object>
+  Dacl(Get get, Object file) {
+    PSECURITY_DESCRIPTOR descriptor = nullptr;
+    if (get(file, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, nullptr, nullptr, &acl_, nullptr,
+            &descriptor) != ERROR_SUCCESS) {
+      return;
+    }
+    descriptor_.reset(descriptor);
+    DWORD revision = 0;
+    ::GetSecurityDescriptorControl(descriptor, &control_, &revision);
+  }
+
+  /// False if the file system has no ACLs.
+  bool exists() const { return descriptor_ != nullptr; }
+  /// Whether it takes nothing from its folder.
+  bool is_protected() const { return (control_ & SE_DACL_PROTECTED) != 0; }
+
+  bool has_entries_of(const Dacl& other) const { return bytes() == other.bytes(); }
+
+  void give_to(HANDLE file, bool protects) const {
+    const SECURITY_INFORMATION inheritance =
+        protects ? PROTECTED_DACL_SECURITY_INFORMATION : UNPROTECTED_DACL_SECURITY_INFORMATION;
+    const DWORD error =
+        ::SetSecurityInfo(file, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION | inheritance, nullptr,
+                          nullptr, acl_, nullptr);
+    ::SetLastError(error);
+    check_output(error == ERROR_SUCCESS);
+  }
+
+ private:
+  struct Free {
+    void operator()(void* memory) const { ::LocalFree(memory); }
+  };
+
+  std::string_view bytes() const {
+    return {reinterpret_cast<const char*>(acl_), acl_ ? acl_->AclSize : std::size_t{0}};
+  }
+
+  std::unique_ptr<void, Free> descriptor_;
+  /// Inside the descriptor. Null lets everyone in.
+  PACL acl_ = nullptr;
+  SECURITY_DESCRIPTOR_CONTROL control_ = 0;
+};
 
 std::size_t read_from(HANDLE handle, std::span<char> into, OVERLAPPED* place) {
   DWORD size = 0;
@@ -200,24 +258,17 @@ void File::write(std::string_view bytes) const {
 }
 
 void File::copy_access_from(const std::string& path) const {
-  // Empty if the file system has no ACLs.
-  const auto read_acl = [](auto get) {
-    std::vector<char> descriptor(128 * 1024);
-    DWORD size = 0;
-    descriptor.resize(get(descriptor.data(), descriptor.size(), &size) ? size : 0);
-    return descriptor;
-  };
   if (!RegularFile::at(path)) return;
-  const std::wstring name = widened(path);
-  std::vector<char> old = read_acl([&](auto... buffer) {
-    return ::GetFileSecurityW(name.c_str(), DACL_SECURITY_INFORMATION, buffer...);
-  });
-  const std::vector<char> own = read_acl([&](auto... buffer) {
-    return ::GetKernelObjectSecurity(as_handle(handle_), DACL_SECURITY_INFORMATION, buffer...);
-  });
-  if (old.empty() || old == own) return;
-  check_output(
-      ::SetKernelObjectSecurity(as_handle(handle_), DACL_SECURITY_INFORMATION, old.data()));
+  std::wstring name = widened(path);
+  const HANDLE handle = as_handle(handle_);
+  const Dacl old(::GetNamedSecurityInfoW, name.data());
+  const Dacl own(::GetSecurityInfo, handle);
+  if (!old.exists() || (own.has_entries_of(old) && own.is_protected() == old.is_protected())) {
+    return;
+  }
+  old.give_to(handle, old.is_protected());
+  // A file that was moved here has not inherited what a new one does.
+  if (!Dacl(::GetSecurityInfo, handle).has_entries_of(old)) old.give_to(handle, true);
 }
 
 void File::sync() const { check_output(::FlushFileBuffers(as_handle(handle_))); }

@@ -15,7 +15,7 @@ if(WIN32)
 endif()
 escpipe_install_libraries(escpipe-net escpipe_net)
 
-# The server behind `escpipe serve`. It is not installed.
+# The server that filters its connections. It is not installed.
 add_library(escpipe_server STATIC address.cpp log.cpp record_filter.cpp server.cpp
             system_${ESCPIPE_SYSTEM}.cpp)
 target_link_libraries(escpipe_server PUBLIC escpipe_net escpipe_records PRIVATE fmt::fmt)

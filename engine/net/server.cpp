@@ -12,6 +12,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 
+#include "engine/io/system.hpp"
 #include "engine/net/connection.hpp"
 #include "engine/net/listener.hpp"
 
@@ -33,6 +34,9 @@ void run(asio::io_context& context, const ServerOptions& options) {
 /// A thread with an event loop of its own, so that a connection needs no locks.
 class EventLoop {
  public:
+  /// On Linux: epoll's, a timer's, and one to be woken by.
+  static constexpr std::size_t descriptors = 3;
+
   explicit EventLoop(const ServerOptions& options) {
     if (options.records) share_.rewriter.emplace(*options.records);
     thread_ = std::jthread([this, &options] { run(context_, options); });
@@ -76,7 +80,11 @@ class Server {
   explicit Server(const ServerOptions& options)
       : service_{options}, listener_(context_.get_executor(), options.listen) {
     if (options.upstream) resolve_upstream();
-    while (loops_.size() < options.threads) loops_.emplace_back(options);
+    // Half of the descriptors are left for connections.
+    constexpr std::size_t share = 2 * EventLoop::descriptors;
+    const std::size_t threads =
+        std::max<std::size_t>(io::openable_files(options.threads * share) / share, 1);
+    while (loops_.size() < threads) loops_.emplace_back(options);
   }
 
   Traffic run_until_signal() {

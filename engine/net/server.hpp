@@ -1,4 +1,4 @@
-// The server behind `escpipe serve`. This header is free of Asio, which is slow to compile.
+// A server that filters its connections. This header is free of Asio, which is slow to compile.
 #pragma once
 
 #include <chrono>

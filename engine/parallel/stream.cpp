@@ -96,13 +96,14 @@ class RangeCutter {
 
 class StreamWorker final : public Worker {
  public:
-  StreamWorker(Pipeline pipeline, StageTotals& totals)
-      : pipeline_(std::move(pipeline)), totals_(totals) {}
+  StreamWorker(Pipeline pipeline, StageTotals& totals, CharsetCensus* census)
+      : pipeline_(std::move(pipeline)), totals_(totals), census_(census) {}
 
   void process(const Block& block, Output& out) override {
     if (!block.continues) pipeline_.reset();
     if (const auto* range = std::any_cast<FileRange>(&block.note)) filter_range(block, *range, out);
     filter(block.bytes, block.last, out);
+    census_.end_block(out);
 
     if (block.open) return;
     StageTotals counted;
@@ -125,7 +126,10 @@ class StreamWorker final : public Worker {
   void filter(std::string_view in, bool last, Output& out) {
     Step step;
     do {
-      step = pipeline_.step(in, out.room(step_size), last);
+      const std::span<char> room = out.room(step_size);
+      step = pipeline_.step(in, room, last);
+      census_.note_input(in.substr(0, step.consumed));
+      census_.note_output({room.data(), step.produced});
       in.remove_prefix(step.consumed);
       out.commit(step.produced);
     } while (step.status == Status::need_output);
@@ -142,26 +146,27 @@ class StreamWorker final : public Worker {
 
   Pipeline pipeline_;
   StageTotals& totals_;
+  CensusTaker census_;
   io::Buffer piece_;
 };
 
 }  // namespace
 
 StageTotals filter_stream(Source& source, Sink& sink, const Plan& plan,
-                          const std::function<Pipeline()>& make_pipeline) {
+                          const std::function<Pipeline()>& make_pipeline, CharsetCensus* census) {
   const bool divisible = make_pipeline().traits().resets_at_line_feed;
   StageTotals totals;
   run_blocks(source, sink, plan, divisible ? Cutter(LineFeedCutter(plan.block_size)) : cut_anywhere,
-             [&] { return std::make_unique<StreamWorker>(make_pipeline(), totals); });
+             [&] { return std::make_unique<StreamWorker>(make_pipeline(), totals, census); });
   return totals;
 }
 
 StageTotals filter_file(const io::SharedFile& file, Sink& sink, const Plan& plan,
-                        const std::function<Pipeline()>& make_pipeline) {
+                        const std::function<Pipeline()>& make_pipeline, CharsetCensus* census) {
   StageTotals totals;
   RangeCutter cutter(file, plan.block_size);
   run_blocks([&](io::Buffer&) { return cutter.next(); }, sink, plan,
-             [&] { return std::make_unique<StreamWorker>(make_pipeline(), totals); });
+             [&] { return std::make_unique<StreamWorker>(make_pipeline(), totals, census); });
   return totals;
 }
 

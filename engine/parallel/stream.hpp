@@ -7,6 +7,7 @@
 
 #include "engine/io/file.hpp"
 #include "engine/parallel/blocks.hpp"
+#include "engine/parallel/charset_census.hpp"
 #include "engine/parallel/stage_totals.hpp"
 
 namespace escpipe::parallel {
@@ -15,10 +16,12 @@ namespace escpipe::parallel {
 /// pipeline, whatever the plan. Threads share the filtering where every stage resets at a line
 /// feed.
 StageTotals filter_stream(Source& source, Sink& sink, const Plan& plan,
-                          const std::function<Pipeline()>& make_pipeline);
+                          const std::function<Pipeline()>& make_pipeline,
+                          CharsetCensus* census = nullptr);
 
 /// The same for a pipeline that does reset, with the threads sharing the reading too.
 StageTotals filter_file(const io::SharedFile& file, Sink& sink, const Plan& plan,
-                        const std::function<Pipeline()>& make_pipeline);
+                        const std::function<Pipeline()>& make_pipeline,
+                        CharsetCensus* census = nullptr);
 
 }  // namespace escpipe::parallel

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/core/wording.hpp"
@@ -10,6 +11,8 @@ namespace escpipe::records {
 namespace {
 
 constexpr std::size_t piece_size = 32 * 1024;
+/// A result of up to this size is made whatever the output's limit, which cuts it as it is written.
+constexpr std::uint64_t harmless_result = 4 << 20;
 
 Constraints constraints_for(const Request& request, Constraints own) {
   const Constraints& known = request.known;
@@ -29,6 +32,9 @@ void append(std::string_view text, Escape escape, io::Buffer& out) {
 }
 
 }  // namespace
+
+ResultTooLong::ResultTooLong(std::uint64_t max_output)
+    : IoError(Kind::output_limit, fmt::format("the output is longer than {} bytes", max_output)) {}
 
 Editor::Editor(const Request& request, const Constraints& constraints, Locate locate)
     : request_(request),
@@ -112,6 +118,9 @@ bool Editor::run(std::string_view text, Escape escape, const Open& open) {
       if (same > 0) append(text.substr(0, same), escape, *out);
     }
     append(piece, escape, *out);
+    if (out->size() > std::max(request_.max_output, harmless_result)) {
+      throw ResultTooLong(request_.max_output);
+    }
   }
   ledger_.stages.add(pipeline_);
   return out != nullptr;

@@ -32,6 +32,12 @@ struct Value {
   Escape escape = nullptr;
 };
 
+/// What one record becomes is more than the whole output may be. No error policy passes over it.
+class ResultTooLong : public IoError {
+ public:
+  explicit ResultTooLong(std::uint64_t max_output);
+};
+
 enum class Fate { unchanged, changed, kept, skipped };
 
 /// Edits one record after another, on one thread.

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/records/cutter.hpp"
+#include "engine/records/reader.hpp"
 #include "engine/records/rewriter.hpp"
 
 namespace escpipe::records {

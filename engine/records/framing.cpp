@@ -86,7 +86,7 @@ std::size_t Framer::find_quoted_end(std::string_view text, bool last) {
       if (line_end <= at_) line_end = style_.line_ends.after_next(near, at_);
       const std::size_t quote = near.substr(0, line_end).find('"', at_);
       if (quote == npos && line_end != npos) return line_end;
-      if (quote != npos && (quote == 0 || text[quote - 1] == style_.delimiter)) opened_at_ = quote;
+      if (quote != npos && starts_cell(text.substr(0, quote))) opened_at_ = quote;
       at_ = quote == npos ? near.size() : quote + 1;
       continue;
     }
@@ -106,6 +106,12 @@ std::size_t Framer::find_quoted_end(std::string_view text, bool last) {
     ++at_;
   }
   return opened_at_ != npos && (last || at_ >= reach_) ? end_of_stray_quote(near) : npos;
+}
+
+/// Whether a quote that follows `before` in its record opens a cell.
+bool Framer::starts_cell(std::string_view before) const {
+  while (before.ends_with(' ') && style_.allows_spaces_before_quote()) before.remove_suffix(1);
+  return before.empty() || before.back() == style_.delimiter;
 }
 
 std::size_t Framer::end_of_stray_quote(std::string_view text) const {

@@ -42,6 +42,8 @@ struct RowStyle {
   char delimiter = '\t';
   /// Only CSV has quoted cells.
   bool has_quotes = false;
+
+  bool allows_spaces_before_quote() const { return has_quotes && delimiter != ' '; }
 };
 
 /// Finds the ends of records. A record ends with a line, but not inside a quoted cell.
@@ -65,6 +67,7 @@ class Framer {
  private:
   std::size_t find_end(std::string_view text, bool last);
   std::size_t find_quoted_end(std::string_view text, bool last);
+  bool starts_cell(std::string_view before) const;
   std::size_t end_of_stray_quote(std::string_view text) const;
 
   RowStyle style_;

@@ -64,10 +64,12 @@ void Ledger::add(const Ledger& later) {
   for (const Tally& each : later.tallies) tally(each.group, each.name, each.count);
   for (const Problem& warning : later.warnings) warn(warning);
   stages.add(later.stages);
+  has_good_record = std::max(has_good_record, later.has_good_record);
+  ends_early |= later.ends_early;
 }
 
 Outcome Ledger::close(const Options& options) && {
-  Outcome outcome{.report = {counts}, .stages = std::move(stages)};
+  Outcome outcome{.report = {counts}, .stages = std::move(stages), .ends_early = ends_early};
   outcome.tallies = {{"records", "total", counts.records},
                      {"records", "changed", counts.changed},
                      {"records", "bad", counts.kept + counts.skipped},
@@ -75,6 +77,8 @@ Outcome Ledger::close(const Options& options) && {
                      {"records", "skipped", counts.skipped}};
   outcome.tallies.insert(outcome.tallies.end(), tallies.begin(), tallies.end());
 
+  const std::uint64_t bad = counts.kept + counts.skipped;
+  outcome.has_only_bad_records = bad > 0 && !has_good_record.value_or(counts.records > bad);
   if (first_fault) {
     outcome.report.first_fault = first_fault->what();
     outcome.warnings.push_back(warn_of_bad_records(counts, *first_fault));

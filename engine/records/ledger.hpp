@@ -39,6 +39,10 @@ struct Outcome {
   /// In the order to show them.
   std::vector<Tally> tallies;
   std::vector<Problem> warnings;
+  /// The input was cut off inside a record or a compressed member, and the policy let that pass.
+  bool ends_early = false;
+  /// Some records were bad, and all the others blank.
+  bool has_only_bad_records = false;
 };
 
 /// Each thread keeps one for its block, and the blocks' ledgers are added up in their order.
@@ -53,6 +57,9 @@ struct Ledger {
   /// About single records: the first few.
   std::vector<Problem> warnings;
   parallel::StageTotals stages;
+  /// Whether a record was good and not blank, for a format whose empty lines count as records.
+  std::optional<bool> has_good_record;
+  bool ends_early = false;
 
   /// The error policy: throws `fault` under `OnError::fail`, and else counts it. Returns whether
   /// the record is kept.

@@ -12,7 +12,8 @@ namespace {
 class PlainLineSkipper {
  public:
   PlainLineSkipper(const LineFilter& filter, BatchRewriter& rewriter, std::size_t max_record)
-      : fields_seen_(rewriter.editor().ledger().fields_seen),
+      : rewriter_(rewriter),
+        fields_seen_(rewriter.editor().ledger().fields_seen),
         line_ends_(rewriter.batch().line_ends),
         max_record_(max_record) {
     const ByteSet ends(line_ends_.lone_cr ? "\r\n" : "\n");
@@ -28,10 +29,13 @@ class PlainLineSkipper {
     all_seen_ = true;
     // Within this reach, no line can be too long.
     const std::string_view reach = rest.substr(0, max_record_);
-    rest.remove_prefix(line_ends_.after_last(reach.substr(0, notable_->find(reach))));
+    const std::size_t size = line_ends_.after_last(reach.substr(0, notable_->find(reach)));
+    rewriter_.note_good(rest.substr(0, size));
+    rest.remove_prefix(size);
   }
 
  private:
+  BatchRewriter& rewriter_;
   const std::vector<bool>& fields_seen_;
   bool all_seen_ = false;
   LineEnds line_ends_;
@@ -57,6 +61,8 @@ struct LineBatch {
     const LineEnds ends = style.line_ends;
     // Each line that is not visited is a record.
     std::size_t unvisited = lines;
+    Ledger& ledger = rewriter.editor().ledger();
+    const bool lacks_last_end = ends.strip(rest).size() == rest.size();
     for (plain.skip(rest); !rest.empty(); plain.skip(rest)) {
       const std::string_view whole = rest.substr(0, framer.first_end(rest, true));
       const std::string_view line = ends.strip(whole);
@@ -66,10 +72,12 @@ struct LineBatch {
       if (line.size() > max_record) {
         refuse_too_long(whole, rewriter);
       } else if (!filter->take_comment(line)) {
-        rewriter.record(whole, line, [&] { filter->filter(line, rewriter); });
+        const Fate fate = rewriter.record(whole, line, [&] { filter->filter(line, rewriter); });
+        const bool is_bad = fate == Fate::kept || fate == Fate::skipped;
+        ledger.ends_early |= is_bad && lacks_last_end && filter->is_cut_off(line, rest);
       }
     }
-    rewriter.editor().ledger().counts.records += unvisited;
+    ledger.counts.records += unvisited;
   }
 
   void refuse_too_long(std::string_view record, BatchRewriter& rewriter) const {

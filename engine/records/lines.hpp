@@ -26,6 +26,11 @@ class LineFilter {
 
   /// Gives the editor the selected values of `line`, which has no line end. Throws `BadRecord`.
   virtual void filter(std::string_view line, BatchRewriter& rewriter) = 0;
+
+  /// Whether the input ends inside the bad record `line`. `rest` is all that follows it.
+  virtual bool is_cut_off(std::string_view /*line*/, std::string_view /*rest*/) const {
+    return false;
+  }
 };
 
 /// What the start of an input says about the rest.

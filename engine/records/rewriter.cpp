@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <any>
+#include <memory>
 #include <utility>
 
 #include "engine/core/ascii.hpp"
+#include "engine/parallel/charset_census.hpp"
 
 namespace escpipe::records {
 namespace {
@@ -13,7 +16,6 @@ const char* end_of(std::string_view text) { return text.data() + text.size(); }
 
 /// What an input is, if it is not in `format` and starts with `line`. Empty if nothing tells.
 std::string_view likely_format(std::string_view line, std::string_view format, bool too_long) {
-  if (line.starts_with("WARC/")) return "warc";
   if (line.starts_with("<?xml")) return "xml";
   if (!line.starts_with('[') && !line.starts_with('{')) return {};
   // As JSON Lines, it may just be a bad line, unless it is a long array, leaves a value open, or
@@ -23,6 +25,46 @@ std::string_view likely_format(std::string_view line, std::string_view format, b
                                       line.find("}\r{") != npos || line.find("}{") != npos;
   return format != "jsonl" || goes_on ? "json" : "";
 }
+
+/// Shows a census what it passes on.
+class CountedSink final : public Sink {
+ public:
+  CountedSink(Sink& out, parallel::CensusTaker& census) : out_(out), census_(census) {}
+
+  void write(std::string_view bytes) override {
+    census_.note_output(bytes);
+    out_.write(bytes);
+  }
+
+ private:
+  Sink& out_;
+  parallel::CensusTaker& census_;
+};
+
+class BatchWorker final : public parallel::Worker {
+ public:
+  /// All workers take turns at `shared`, if there is one.
+  BatchWorker(const Request& request, BatchRewriter* shared, Ledger& total)
+      : rewriter_(shared ? *shared : own_.emplace(request)),
+        total_(total),
+        census_(request.census) {}
+
+  void process(const parallel::Block& block, parallel::Output& out) override {
+    if (!own_) out.wait_for_turn();
+    census_.note_input(block.bytes);
+    CountedSink counted(out, census_);
+    rewriter_.rewrite(std::any_cast<const PlacedBatch&>(block.note), block.bytes,
+                      census_.is_counting() ? counted : static_cast<Sink&>(out));
+    census_.end_block(out);
+    out.afterwards([&total = total_, ledger = rewriter_.take_ledger()] { total.add(ledger); });
+  }
+
+ private:
+  std::optional<BatchRewriter> own_;
+  BatchRewriter& rewriter_;
+  Ledger& total_;
+  parallel::CensusTaker census_;
+};
 
 }  // namespace
 
@@ -41,6 +83,9 @@ void BatchRewriter::rewrite(const PlacedBatch& placed, std::string_view bytes, S
     if (placed.batch.filter) placed.batch.filter(bytes_, *this);
     if (editor_.charset_guard()) check_copied_before(bytes.substr(bytes.size()));
   } catch (const RecordError&) {
+    copy_up_to(record_start_);
+    throw;
+  } catch (const ResultTooLong&) {
     copy_up_to(record_start_);
     throw;
   }
@@ -147,6 +192,28 @@ void BatchRewriter::suggest_format(std::string_view record, Problem& problem) co
   if (likely.empty() || likely == format || (too_long && format != "jsonl")) return;
   problem = {fmt::format("{}; the input looks like {}", problem.text, likely),
              Problem::Kind::other_format, std::string(likely)};
+}
+
+void check_reader(const Request& request) {
+  request.format.make_reader(request);
+  // A bad pipeline is refused now, even if no record ever comes.
+  const BatchRewriter rewriter(request);
+}
+
+Outcome run_reader(const Request& request, Source& source, Sink& sink, const parallel::Plan& plan) {
+  BatchCutter cutter(request);
+  BatchRewriter in_order(request);
+  BatchRewriter* const shared =
+      in_order.needs_order() || cutter.reader().needs_order() ? &in_order : nullptr;
+  Ledger total;
+  const auto cut = [&](const parallel::Pending& pending) {
+    PlacedBatch placed = cutter.cut(pending.bytes, pending.last);
+    return parallel::Cut{.size = placed.size(), .note = std::move(placed)};
+  };
+  parallel::run_blocks(source, sink, plan, cut,
+                       [&] { return std::make_unique<BatchWorker>(request, shared, total); });
+  total.tally("records", "formulas", total.counts.formulas);
+  return std::move(total).close(request.options);
 }
 
 }  // namespace escpipe::records

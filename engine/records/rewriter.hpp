@@ -5,9 +5,9 @@
 #include <optional>
 #include <string_view>
 
-#include "engine/records/cutter.hpp"
 #include "engine/records/editor.hpp"
 #include "engine/records/json/json_filter.hpp"
+#include "engine/records/reader.hpp"
 
 namespace escpipe::records {
 
@@ -42,8 +42,15 @@ class BatchRewriter {
         throw;
       }
     });
+    if (fate == Fate::unchanged || fate == Fate::changed) note_good(content);
     if (fate != Fate::unchanged || editor_.lists()) write_record(fate, whole, content);
     return fate;
+  }
+
+  /// For good records that are not shown to `record`.
+  void note_good(std::string_view records) {
+    std::optional<bool>& known = editor_.ledger().has_good_record;
+    if (known != true) known = records.find_first_not_of(" \t\r\n") != npos;
   }
 
   /// A record that is too long to filter, or the first piece of one. It starts at `start`.

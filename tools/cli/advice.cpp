@@ -22,6 +22,11 @@ std::string advice_on(const jobs::Notice& notice) {
     case not_replaceable: return "; write to it with the shell's '>', or mount its directory";
     case other_format: return advice_on_format(notice.likely_format);
     case not_utf8: return "; name its charset with --encoding";
+    case two_charsets: return "; name the input's with --encoding, or insist with --raw";
+    case escapes_not_utf8: return "; name their charset, as in url-decode:charset=shift_jis";
+    case byte_escape:
+      return "; if nginx wrote it, add escape=json to its log_format, and read old logs as lines "
+             "with js-decode:bytes";
     case ambiguous_delimiter: return "; say which with --delimiter";
     case formulas: return "; --allow-formulas turns this off";
     case output_is_input: return "; to replace a file, use --in-place";

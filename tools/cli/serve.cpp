@@ -60,7 +60,8 @@ records::Request record_request(const jobs::Settings& settings) {
 
 /// A notice of `serve` gets no advice on a flag that `serve` lacks.
 std::string serving_wording(jobs::Notice notice) {
-  if (notice.kind != jobs::Notice::Kind::record_too_long) notice.kind = jobs::Notice::Kind::other;
+  using enum jobs::Notice::Kind;
+  if (notice.kind != record_too_long && notice.kind != byte_escape) notice.kind = other;
   return wording_of(notice);
 }
 
@@ -85,7 +86,10 @@ net::ServerOptions server_options(const Invocation& invocation, net::Log& log) {
   };
   if (serving.connect) options.upstream = upstream_address(*serving.connect);
   if (serving.reply) options.make_reply_filter = checked_factory(*serving.reply);
-  if (!settings.format.empty()) options.records = record_request(settings);
+  if (!settings.format.empty()) {
+    options.records = record_request(settings);
+    options.records->max_output = settings.max_output;
+  }
   return options;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -7,7 +8,7 @@
 #include <vector>
 
 #include <escpipe/io.hpp>
-#include <escpipe/pipeline.hpp>
+#include <escpipe/jobs.hpp>
 
 #include "engine/io/file.hpp"
 #include "engine/io/sources.hpp"
@@ -16,6 +17,10 @@
 namespace escpipe::jobs {
 
 inline constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
+
+class CountingDecoder;
+
+using Warn = std::function<void(Notice)>;
 
 /// The regular file at `path`, which may be "-".
 std::optional<io::RegularFile> input_file(const std::string& path);
@@ -33,14 +38,24 @@ class Input {
 
   void decompress();
 
+  /// After that: warns if the file's name promises a compression that its content does not have.
+  void warn_of_misleading_name(const Warn& warn) const;
+
   /// Converts to UTF-8.
   void decode_from(const std::string& label);
 
   /// The same from the charset of a byte order mark, or else from `label`, if there is one.
   void decode_text(const std::optional<std::string>& label);
 
-  /// The same for a document that declares its charset, which `label` outweighs.
+  /// The same for XML, whose declaration comes after those two, and is made to say UTF-8. A
+  /// document that is UTF-8 already keeps its bytes.
   void decode_document(const std::optional<std::string>& label);
+
+  /// After reading: warns of the invalid characters that `decode_document` has replaced.
+  void warn_of_replacements(const Warn& warn) const;
+
+  /// Throws `Failure` if the text starts like UTF-16, in which no record could be found.
+  void refuse_unmarked_utf16();
 
   /// Whether there was a UTF-8 byte order mark to drop.
   bool drop_bom();
@@ -60,15 +75,18 @@ class Input {
   Layer& add(Arguments&&... arguments);
 
   io::PeekingSource& peeking();
-  void convert(Pipeline converter);
+  std::optional<std::string> take_mark(const std::optional<std::string>& label);
+  void convert(std::unique_ptr<Filter> decoder);
 
   const Meter& meter_;
+  io::Compression named_compression_ = io::Compression::none;
   std::vector<std::unique_ptr<Source>> layers_;
   /// Null unless `source` gives the bytes of a large file as they are.
   io::FileSource* large_file_ = nullptr;
   MeteredSource* metered_ = nullptr;
   io::Compression compression_ = io::Compression::none;
   bool converted_ = false;
+  const CountingDecoder* document_decoder_ = nullptr;
 };
 
 }  // namespace escpipe::jobs

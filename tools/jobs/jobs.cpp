@@ -50,9 +50,7 @@ void check_choices(const Settings& settings, const Files& files) {
 
 /// What is wrong with every record is more likely the format or the charset that was named.
 void refuse_if_all_bad(const records::Outcome& outcome) {
-  const records::Counts& counts = outcome.report.counts;
-  const std::uint64_t bad = counts.kept + counts.skipped;
-  if (bad == 0 || bad < counts.records) return;
+  if (!outcome.has_only_bad_records) return;
   const std::string& fault = outcome.report.first_fault;
   const auto warning = std::ranges::find_if(
       outcome.warnings, [&](const records::Problem& each) { return each.text.ends_with(fault); });

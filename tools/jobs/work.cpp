@@ -13,6 +13,7 @@
 #include "filters/charset/charset.hpp"
 #include "tools/archive/binary_kinds.hpp"
 #include "tools/archive/rewrite/archive.hpp"
+#include "tools/jobs/charset_check.hpp"
 
 namespace escpipe::jobs {
 namespace {
@@ -24,6 +25,12 @@ records::FormatType format_named(const std::string& name) {
     names.emplace_back(format.name);
   }
   throw UsageError(unknown_word("format", name, names));
+}
+
+/// Of a name that only starts like a reference, the `;` is left over.
+bool is_html_reference(std::string_view text) {
+  const std::string decoded = make_pipeline("html-decode").apply(text);
+  return decoded == ";" || !decoded.ends_with(';');
 }
 
 }  // namespace
@@ -83,7 +90,10 @@ void Work::check_filtering() const {
 
 records::Outcome Work::run(Input& input, Sink& sink, const InputContext& placement,
                            const Warn& warn) const {
-  if (!settings_.raw && !placement.is_text) input.decompress();
+  if (!settings_.raw && !placement.is_text) {
+    input.decompress();
+    input.warn_of_misleading_name(warn);
+  }
   const parallel::Plan plan{.threads = threads_,
                             .compression = placement.compression.value_or(input.compression()),
                             .max_output = settings_.max_output};
@@ -93,12 +103,22 @@ records::Outcome Work::run(Input& input, Sink& sink, const InputContext& placeme
   }
   const Constraints known =
       format_ && format_->is_binary ? Constraints{} : prepare_text(input, placement, warn);
-  if (!format_) return {.stages = filter_stream(input, sink, plan, known)};
-
-  records::Request wanted = request(known);
-  wanted.input_name = placement.is_text ? "text" : input_name(placement.path);
-  wanted.more_follows = !placement.last;
-  return records::run(wanted, input.source(), sink, plan);
+  CharsetCheck charsets(settings_, format_ ? &*format_ : nullptr, known, placement.in_place);
+  records::Outcome outcome;
+  if (format_) {
+    records::Request wanted = request(known);
+    wanted.input_name = placement.is_text ? "text" : input_name(placement.path);
+    wanted.more_follows = !placement.last;
+    wanted.max_output = settings_.max_output;
+    wanted.is_reference = is_html_reference;
+    wanted.census = charsets.census();
+    outcome = records::run(wanted, input.source(), sink, plan);
+  } else {
+    outcome.stages = filter_stream(input, sink, plan, known, charsets.census());
+  }
+  input.warn_of_replacements(warn);
+  if (std::optional<Notice> warning = charsets.verdict()) warn(std::move(*warning));
+  return outcome;
 }
 
 archive::PlainPage Work::as_plain_page(const InputContext& placement) const {
@@ -127,6 +147,9 @@ Constraints Work::prepare_text(Input& input, const InputContext& placement,
   } else if (settings_.encoding) {
     input.decode_from(*settings_.encoding);
   }
+  if (!settings_.format.empty() && !settings_.raw && !input.converted()) {
+    input.refuse_unmarked_utf16();
+  }
   // The output has its mark already, or is past the place for one.
   const bool had_bom = (settings_.bom || (format_ && !placement.first)) && input.drop_bom();
   return {.input_is_utf8 = input.converted(),
@@ -152,13 +175,14 @@ void Work::look_for_container(Input& input, const InputContext& placement, const
 }
 
 parallel::StageTotals Work::filter_stream(Input& input, Sink& sink, const parallel::Plan& plan,
-                                          const Constraints& known) const {
+                                          const Constraints& known,
+                                          parallel::CharsetCensus* census) const {
   const auto make = [&] { return settings_.catalogue->build(settings_.pipeline, known); };
   // Where one pipeline must do it all, reading ahead for it is worth more than sharing the file.
   const auto file = make().traits().resets_at_line_feed ? input.as_shared_file() : std::nullopt;
   try {
-    return file ? parallel::filter_file(*file, sink, plan, make)
-                : parallel::filter_stream(input.source(), sink, plan, make);
+    return file ? parallel::filter_file(*file, sink, plan, make, census)
+                : parallel::filter_stream(input.source(), sink, plan, make, census);
   } catch (const DataError& error) {
     if (!input.converted() && input.compression() == io::Compression::none) throw;
     throw DataError(error.error(),

@@ -1,7 +1,6 @@
 // What is done to one input: the only place that knows of streams, record formats and extraction.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,8 +33,6 @@ struct InputContext {
   std::optional<io::Compression> compression;
 };
 
-using Warn = std::function<void(Notice)>;
-
 /// Threads may share it, for different inputs.
 class Work {
  public:
@@ -59,7 +56,8 @@ class Work {
   Constraints prepare_text(Input& input, const InputContext& placement, const Warn& warn) const;
   void look_for_container(Input& input, const InputContext& placement, const Warn& warn) const;
   parallel::StageTotals filter_stream(Input& input, Sink& sink, const parallel::Plan& plan,
-                                      const Constraints& known) const;
+                                      const Constraints& known,
+                                      parallel::CharsetCensus* census) const;
   records::Request request(const Constraints& known) const;
 
   const Settings& settings_;

@@ -6,63 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include "engine/records/json/value_scanner.hpp"
 #include "engine/records/reader.hpp"
 #include "engine/records/rewriter.hpp"
-#include "engine/simd/byte_finder.hpp"
 
 namespace escpipe::records {
 namespace {
 
 constexpr std::string_view spaces = " \t\r\n";
-
-/// Finds the end of a value in a text that grows.
-class ValueScanner {
- public:
-  /// Moves `at` to the end of the value and returns true, or else to the end of `text`. An element
-  /// ends before the array's next `,` or `]`.
-  bool scan(std::string_view text, std::size_t& at, bool is_element) {
-    while (at < text.size()) {
-      if (in_string_) {
-        scan_string(text, at);
-        if (!in_string_ && depth_ == 0 && !is_element) return true;
-        continue;
-      }
-      const char c = text[at];
-      if (depth_ == 0 && (is_element ? c == ',' || c == ']' : ends_word(c))) return true;
-      ++at;
-      if (c == '"') {
-        in_string_ = true;
-      } else if (c == '[' || c == '{') {
-        ++depth_;
-      } else if (depth_ == 0) {
-        in_word_ = true;
-      } else if ((c == ']' || c == '}') && --depth_ == 0 && !is_element) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  bool is_open() const { return in_string_ || depth_ > 0; }
-
- private:
-  bool ends_word(char c) const { return in_word_ && ByteSet(" \t\r\n[{\"").contains(c); }
-
-  void scan_string(std::string_view text, std::size_t& at) {
-    static const simd::ByteFinder notable(ByteSet("\"\\"));
-    if (std::exchange(escaped_, false)) ++at;
-    at += notable.find(text.substr(at));
-    if (at == text.size()) return;
-    escaped_ = in_string_ = text[at++] == '\\';
-  }
-
-  std::size_t depth_ = 0;
-  bool in_string_ = false;
-  /// The next byte follows a backslash.
-  bool escaped_ = false;
-  /// In a number, a literal or junk.
-  bool in_word_ = false;
-};
 
 /// A record, or a piece of one that is too long.
 struct Extent {
@@ -85,7 +36,7 @@ class JsonReader final : public Reader {
   }
 
   Batch take(std::string_view pending, bool last) override {
-    while ((current_ || start_value(pending)) && scanner_.scan(pending, at_, in_array())) {
+    while ((current_ || start_value(pending)) && scanner_.scan(pending, at_, in_array(), reach())) {
       end_record(pending);
     }
     // Where a bracket or quote is missing, nothing tells how many records the rest holds.
@@ -111,10 +62,14 @@ class JsonReader final : public Reader {
  private:
   bool in_array() const { return current_->index != npos; }
 
-  bool is_too_long() const {
-    return current_->kind != Extent::Kind::whole ||
-           at_ - current_->start - current_->comma() > options_.max_record;
+  /// Where the current record becomes too long, or 0 if it is.
+  std::size_t reach() const {
+    if (current_->kind != Extent::Kind::whole) return 0;
+    const std::size_t start = current_->start + current_->comma();
+    return start + std::min(options_.max_record, npos - start);
   }
+
+  bool is_too_long() const { return current_->kind != Extent::Kind::whole || at_ > reach(); }
 
   bool start_value(std::string_view text) {
     at_ = std::min(text.find_first_not_of(spaces, at_), text.size());

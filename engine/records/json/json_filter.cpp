@@ -40,10 +40,8 @@ namespace ondemand = simdjson::ondemand;
 [[noreturn]] void refuse_escapes(std::string_view written) {
   for (std::size_t at = written.find('\\'); at != npos; at = written.find('\\', at + 2)) {
     if (written.substr(at, 2) != "\\x") continue;
-    refuse(
-        fmt::format("a string has the bad escape {}; if nginx wrote it, add escape=json to its "
-                    "log_format, and read old logs as lines with js-decode:bytes",
-                    quote(written.substr(at, 4))));
+    refuse("a string has the bad escape " + quote(written.substr(at, 4)),
+           Problem::Kind::byte_escape);
   }
   refuse("a string has a bad escape");
 }
@@ -155,7 +153,7 @@ class JsonFilter::Walker {
 
   void walk(ondemand::value& value, Position& position) {
     select(position);
-    // By the first byte, since simdjson has no type for Python's NaN and Infinity.
+    // By the first byte, since simdjson has no type for NaN and Infinity.
     const std::string_view start = value.raw_json_token();
     if (start.starts_with('{')) return walk_object(value, position);
     if (start.starts_with('[')) return walk_array(value, position);

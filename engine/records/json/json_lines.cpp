@@ -1,4 +1,5 @@
 // JSON Lines and CDXJ.
+#include "engine/records/json/value_scanner.hpp"
 #include "engine/records/lines.hpp"
 
 namespace escpipe::records {
@@ -28,6 +29,18 @@ class JsonLineFilter final : public LineFilter {
     if (line.find_first_not_of(" \t\r") == npos) return;
     const std::string_view json = locate_(line);
     if (!json.empty()) rewriter.json().filter(json, rewriter.editor());
+  }
+
+  bool is_cut_off(std::string_view line, std::string_view rest) const override {
+    if (!rest.empty()) return false;
+    try {
+      std::size_t at = 0;
+      ValueScanner scanner;
+      return !scanner.scan(locate_(line), at, false, 0) && scanner.is_open();
+    } catch (const BadRecord&) {
+      // It ends before its JSON starts.
+      return true;
+    }
   }
 
  private:

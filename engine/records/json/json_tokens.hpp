@@ -6,7 +6,7 @@
 
 namespace escpipe::records {
 
-/// Of any size or precision. Python's `NaN`, `Infinity` and `-Infinity` count too.
+/// Of any size or precision. `NaN`, `Infinity` and `-Infinity`, which some write, count too.
 bool is_json_number(std::string_view token);
 
 /// The size of `\uXXXX`.

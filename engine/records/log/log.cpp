@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/core/ascii.hpp"
+#include "engine/records/table/cells.hpp"
 #include "engine/records/table/heading.hpp"
 #include "engine/simd/byte_finder.hpp"
 
@@ -17,9 +18,13 @@ bool ends_with_escape(std::string_view text) {
   return backslashes % 2 == 1;
 }
 
+/// How a string holds a quote: as Apache and its like write it, or as the W3C's format has it.
+enum class InnerQuote { after_backslash, doubled };
+
 /// Where in `text`, which follows `opener`, the field closes, or `npos`.
-std::size_t find_closer(char opener, std::string_view text) {
+std::size_t find_closer(char opener, std::string_view text, InnerQuote inner) {
   if (opener == '[') return text.find(']');
+  if (inner == InnerQuote::doubled) return find_closing_quote(text);
   std::size_t at = text.find('"');
   while (at != npos && ends_with_escape(text.substr(0, at))) at = text.find('"', at + 1);
   return at;
@@ -35,11 +40,11 @@ struct LogField {
 };
 
 /// Takes one field off `rest`, which starts with it.
-LogField take_field(std::string_view& rest) {
+LogField take_field(std::string_view& rest, InnerQuote inner) {
   LogField field;
   if (is_opener(rest.front())) {
     field.opener = rest.front();
-    field.enclosed = rest.substr(1, find_closer(field.opener, rest.substr(1)));
+    field.enclosed = rest.substr(1, find_closer(field.opener, rest.substr(1), inner));
     rest.remove_prefix(std::min(field.enclosed.size() + 2, rest.size()));
     if (rest.empty() || rest.front() == ' ' || is_opener(rest.front())) return field;
   }
@@ -54,6 +59,10 @@ struct LogLayout {
   std::vector<Column> columns;
   /// How many names the line has. 0 before the first such line.
   std::size_t width = 0;
+
+  InnerQuote inner_quote() const {
+    return width > 0 ? InnerQuote::doubled : InnerQuote::after_backslash;
+  }
 };
 
 /// What follows "#Fields:", if `line` starts so. Zeek has a tab for the colon.
@@ -68,12 +77,19 @@ std::optional<std::string_view> field_names(std::string_view line) {
 
 std::shared_ptr<const LogLayout> read_layout(std::string_view names, const ColumnFields& fields) {
   LogLayout layout;
+  std::vector<ColumnFields::Match> matches;
   while (!(names = ascii::trim(names)).empty()) {
     const std::string_view name = names.substr(0, names.find_first_of(" \t"));
-    fields.match(name, layout.width++, layout.columns);
+    fields.match(name, layout.width++, matches);
     names.remove_prefix(name.size());
   }
-  layout.columns = fields.with_numbered(std::move(layout.columns));
+  if (layout.width == 0) {
+    // The combined log format's.
+    fields.match("request", 4, matches);
+    fields.match("referer", 7, matches);
+    fields.match("user-agent", 8, matches);
+  }
+  layout.columns = fields.select(std::move(matches)).columns;
   return std::make_shared<LogLayout>(std::move(layout));
 }
 
@@ -94,7 +110,7 @@ class LogLine {
       const std::size_t start = rest.find_first_not_of(' ');
       if (start == npos) return;
       rest.remove_prefix(start);
-      const LogField field = take_field(rest);
+      const LogField field = take_field(rest, layout_.inner_quote());
       if (!column_.selects_next()) continue;
       if (field.opener) filter_enclosed(field.opener, field.enclosed);
       if (!field.bare.empty()) filter_bare(field.bare, ' ');
@@ -123,16 +139,22 @@ class LogLine {
 
   /// `separator` is 0 if the enclosure protects any.
   void filter_enclosed(char opener, std::string_view value, char separator = 0) {
-    const std::optional<std::string_view> result = filter_value(value, separator);
+    // A client's quotes may stand alone, and are then not those of a string.
+    const InnerQuote inner = layout_.inner_quote();
+    if (opener == '"' && inner == InnerQuote::doubled && find_closing_quote(value) == npos) {
+      filter_value({value, undouble_quotes(value, unquoted_), double_quotes}, separator);
+      return;
+    }
+    const std::optional<std::string_view> result = filter_value({value}, separator);
     if (!result || separator) return;
-    if (find_closer(opener, *result) != npos) refuse_result(value, "close its field early");
+    if (find_closer(opener, *result, inner) != npos) refuse_result(value, "close its field early");
     if (opener == '"' && ends_with_escape(*result) && !ends_with_escape(value)) {
       refuse_result(value, "escape its closing quote");
     }
   }
 
   void filter_bare(std::string_view value, char separator) {
-    const std::optional<std::string_view> result = filter_value(value, separator);
+    const std::optional<std::string_view> result = filter_value({value}, separator);
     if (!result) return;
     if (value.data() == line_.data() && result->starts_with('#')) {
       refuse_result(value, "make a comment of its line");
@@ -144,9 +166,10 @@ class LogLine {
     }
   }
 
-  std::optional<std::string_view> filter_value(std::string_view value, char separator) {
-    const auto result = editor_.filter_part({value}, [&] { return column_.name(); });
+  std::optional<std::string_view> filter_value(const Value& part, char separator) {
+    const auto result = editor_.filter_part(part, [&] { return column_.name(); });
     if (!result) return result;
+    const std::string_view value = part.text;
     check_line_ends(value, *result);
     if (separator == ' ' && result->find(' ') != npos) refuse_result(value, "gain a space");
     if (layout_.width > 0 && result->find('\t') != npos) refuse_result(value, "gain a tab");
@@ -157,6 +180,7 @@ class LogLine {
   const LogLayout& layout_;
   Editor& editor_;
   ColumnCursor column_;
+  std::string unquoted_;
 };
 
 class LogFilter final : public LineFilter {

@@ -1,38 +1,45 @@
 #include "engine/records/table/cells.hpp"
 
 namespace escpipe::records {
-namespace {
 
-/// The index of the quote that closes the cell that `text` starts with, or `npos`.
-std::size_t closing_quote(std::string_view text) {
-  std::size_t at = text.find('"', 1);
-  while (at != npos && text.substr(at + 1).starts_with('"')) at = text.find('"', at + 2);
+std::size_t find_closing_quote(std::string_view inside) {
+  std::size_t at = inside.find('"');
+  while (at != npos && inside.substr(at + 1).starts_with('"')) at = inside.find('"', at + 2);
   return at;
 }
 
-}  // namespace
-
-std::string_view Cell::value(std::string& scratch) const {
-  if (!quoted || fault) return text;
-  std::string_view rest = text.substr(1, text.size() - 2);
-  std::size_t quote = rest.find('"');
-  if (quote == npos) return rest;
+std::string_view undouble_quotes(std::string_view inside, std::string& scratch) {
+  std::size_t quote = inside.find('"');
+  if (quote == npos) return inside;
   scratch.clear();
-  for (; quote != npos; quote = rest.find('"')) {
-    scratch.append(rest, 0, quote + 1);
-    rest.remove_prefix(quote + 2);
+  for (; quote != npos; quote = inside.find('"')) {
+    scratch.append(inside, 0, quote + 1);
+    inside.remove_prefix(quote + 2);
   }
-  return scratch.append(rest);
+  return scratch.append(inside);
+}
+
+void double_quotes(std::string_view text, io::Buffer& out) {
+  for (std::size_t quote; (quote = text.find('"')) != npos; text.remove_prefix(quote + 1)) {
+    out.append(text.substr(0, quote + 1));
+    out.append("\"");
+  }
+  out.append(text);
 }
 
 Cell CellReader::next() {
+  if (style_.allows_spaces_before_quote() && rest_.starts_with(' ')) {
+    const std::size_t first = rest_.find_first_not_of(' ');
+    if (first != npos && rest_[first] == '"') rest_.remove_prefix(first);
+  }
   Cell cell{.quoted = style_.has_quotes && rest_.starts_with('"')};
-  const std::size_t closing = cell.quoted ? closing_quote(rest_) : 0;
-  const std::size_t delimiter = rest_.find(style_.delimiter, closing);
+  const std::size_t inside = cell.quoted ? find_closing_quote(rest_.substr(1)) : 0;
+  const std::size_t delimiter =
+      inside == npos ? npos : rest_.find(style_.delimiter, cell.quoted ? inside + 2 : 0);
   cell.text = rest_.substr(0, delimiter);
-  if (closing == npos) {
+  if (inside == npos) {
     cell.fault = "its quote is never closed";
-  } else if (cell.quoted && cell.text.size() > closing + 1) {
+  } else if (cell.quoted && cell.text.size() > inside + 2) {
     cell.fault = "text follows its closing quote";
   }
   done_ = delimiter == npos;

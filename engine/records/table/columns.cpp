@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <utility>
 
 #include "engine/core/ascii.hpp"
 #include "engine/core/utf8.hpp"
 #include "engine/core/wording.hpp"
+#include "engine/records/framing.hpp"
 
 namespace escpipe::records {
 namespace {
@@ -71,44 +73,91 @@ bool is_name(std::string_view field) {
   return !ascii::trim(field).empty() && !std::ranges::all_of(field, ascii::is_digit);
 }
 
-std::size_t position_of(std::string_view field) {
+/// Nothing unless `field` is a number from 1.
+std::optional<std::size_t> position_of(std::string_view field) {
   std::size_t number = 0;
-  std::from_chars(field.data(), field.data() + field.size(), number);
-  if (number == 0) {
-    throw UsageError(
-        fmt::format("bad field {}: expected a number from 1, or a name", quote(field)));
+  if (!is_name(field)) std::from_chars(field.data(), field.data() + field.size(), number);
+  return number > 0 ? std::optional(number - 1) : std::nullopt;
+}
+
+/// None unless `field` is a list of names and numbers.
+std::vector<std::string_view> items_of(std::string_view field) {
+  std::vector<std::string_view> items;
+  if (field.find(',') == npos) return items;
+  for (std::size_t start = 0, end = 0; end != npos; start = end + 1) {
+    end = field.find(',', start);
+    items.push_back(ascii::trim(field.substr(start, end - start)));
+    if (!is_name(items.back()) && !position_of(items.back())) return {};
   }
-  return number - 1;
+  return items;
 }
 
 }  // namespace
 
 ColumnFields::ColumnFields(std::span<const std::string> fields) {
-  for (std::size_t field = 0; field < fields.size(); ++field) {
-    if (is_name(fields[field])) {
-      named_.push_back(field);
-      by_folded_name_.emplace(fold_name(fields[field]), field);
-    } else {
-      numbered_.push_back({position_of(fields[field]), field});
+  for (const std::string& field : fields) {
+    add_key(field);
+    const std::vector<std::string_view> items = items_of(field);
+    for (const std::string_view item : items) add_key(item);
+    key_ends_.push_back(keys_.size());
+    if (items.empty() ? is_name(field) : std::ranges::any_of(items, is_name)) {
+      named_.emplace_back(field);
     }
   }
 }
 
-void ColumnFields::match(std::string_view name, std::size_t position,
-                         std::vector<Column>& columns) const {
-  const auto [first, last] = by_folded_name_.equal_range(fold_name(name));
-  for (auto each = first; each != last; ++each) columns.push_back({position, each->second});
+void ColumnFields::add_key(std::string_view text) {
+  const std::optional<std::size_t> position = position_of(text);
+  if (is_name(text)) {
+    by_folded_name_.emplace(fold_name(text), keys_.size());
+  } else if (!position) {
+    throw UsageError(fmt::format("bad field {}: expected a number from 1, or a name", quote(text)));
+  }
+  keys_.push_back({text, position});
 }
 
-std::vector<Column> ColumnFields::with_numbered(std::vector<Column> columns) const {
-  columns.insert(columns.end(), numbered_.begin(), numbered_.end());
+void ColumnFields::match(std::string_view name, std::size_t position,
+                         std::vector<Match>& matches) const {
+  const auto [first, last] = by_folded_name_.equal_range(fold_name(name));
+  for (auto each = first; each != last; ++each) matches.push_back({each->second, position});
+}
+
+ColumnFields::Selection ColumnFields::select(std::vector<Match> matches) const {
+  std::ranges::sort(matches, {}, [](const Match& m) { return std::pair(m.key, m.position); });
+  Selection selection;
+  std::vector<Column>& columns = selection.columns;
+  // Returns the index of the key's first column.
+  const auto add_columns = [&](std::size_t key, std::size_t field) -> std::optional<std::size_t> {
+    const std::size_t first = columns.size();
+    if (keys_[key].position) columns.push_back({*keys_[key].position, field});
+    for (const Match& match : std::ranges::equal_range(matches, key, {}, &Match::key)) {
+      columns.push_back({match.position, field, keys_[key].text});
+    }
+    return first < columns.size() ? std::optional(first) : std::nullopt;
+  };
+  for (std::size_t field = 0, key = 0; field < key_ends_.size(); key = key_ends_[field++]) {
+    std::optional<std::size_t> furthest = add_columns(key, field);
+    const bool is_list = !furthest;
+    bool lacks_item = false;
+    while (is_list && ++key < key_ends_[field]) {
+      const std::optional<std::size_t> first = add_columns(key, field);
+      lacks_item |= !first;
+      if (first && (!furthest || columns[*first].position > columns[*furthest].position)) {
+        furthest = first;
+      }
+    }
+    if (furthest && !lacks_item) {
+      columns[*furthest].completes_field = true;
+    } else {
+      selection.has_all_fields = false;
+    }
+  }
   std::ranges::sort(columns, {}, &Column::position);
-  return columns;
+  return selection;
 }
 
 std::string ColumnCursor::name() const {
-  if (!fields_.empty() && is_name(fields_[field_])) return fields_[field_];
-  return fmt::format("column {}", number_);
+  return name_.empty() ? fmt::format("column {}", number_) : std::string(name_);
 }
 
 }  // namespace escpipe::records

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,26 +18,55 @@ struct Column {
   std::size_t position = 0;
   /// Which of `Options::fields` selects it.
   std::size_t field = 0;
+  /// As the field has it. Empty for a number.
+  std::string_view name;
+  /// A row that reaches this column has all that the field asks for.
+  bool completes_field = false;
 };
 
-/// Fields that are numbers from 1, or names.
+/// Fields that are numbers from 1, names, or lists of those with commas between. A field that is
+/// the name of a column is no list.
 class ColumnFields {
  public:
-  /// Throws `UsageError`.
+  /// A name in a field, and a column that has it.
+  struct Match {
+    std::size_t key;
+    std::size_t position;
+  };
+
+  /// `fields` must outlive it. Throws `UsageError`.
   explicit ColumnFields(std::span<const std::string> fields);
 
-  /// As indices into the fields.
-  const std::vector<std::size_t>& named() const { return named_; }
+  /// The fields that select nothing without a header.
+  const std::vector<std::string_view>& named() const { return named_; }
+  /// Whether a header could change what any field selects.
+  bool heeds_header() const { return !by_folded_name_.empty(); }
 
-  /// Adds a column for each field that is `name`, whatever its letter case and surrounding spaces.
-  void match(std::string_view name, std::size_t position, std::vector<Column>& columns) const;
+  /// Adds a match for each name that is `name`, whatever its letter case and surrounding spaces.
+  void match(std::string_view name, std::size_t position, std::vector<Match>& matches) const;
 
-  /// `columns` and those that are given by number, in the order of their positions.
-  std::vector<Column> with_numbered(std::vector<Column> columns = {}) const;
+  struct Selection {
+    /// In the order of their positions.
+    std::vector<Column> columns;
+    bool has_all_fields = true;
+  };
+  Selection select(std::vector<Match> matches = {}) const;
 
  private:
-  std::vector<Column> numbered_;
-  std::vector<std::size_t> named_;
+  /// A field as a whole, or an item of its list.
+  struct Key {
+    std::string_view text;
+    /// Of a number.
+    std::optional<std::size_t> position;
+  };
+
+  void add_key(std::string_view text);
+
+  /// Each field, and after it its items.
+  std::vector<Key> keys_;
+  /// For each field, where its keys end.
+  std::vector<std::size_t> key_ends_;
+  std::vector<std::string_view> named_;
   std::unordered_multimap<std::u32string, std::size_t> by_folded_name_;
 };
 
@@ -45,20 +75,23 @@ class ColumnCursor {
  public:
   /// `columns` are in the order of their positions. With no `fields`, all are selected.
   ColumnCursor(std::span<const Column> columns, std::span<const std::string> fields, Editor& editor)
-      : ahead_(columns), fields_(fields), seen_(editor.ledger().fields_seen) {}
+      : ahead_(columns), selects_all_(fields.empty()), seen_(editor.ledger().fields_seen) {}
 
-  /// Moves to the next column. If that is selected, its field counts as seen.
+  /// Moves to the next column. Returns whether that is selected, and notes the fields that are
+  /// seen.
   bool selects_next() {
     ++number_;
-    bool selected = fields_.empty();
+    bool selected = selects_all_;
     for (; !ahead_.empty() && ahead_.front().position < number_; ahead_ = ahead_.subspan(1)) {
-      field_ = ahead_.front().field;
-      selected = seen_[field_] = true;
+      const Column& column = ahead_.front();
+      if (column.completes_field) seen_[column.field] = true;
+      name_ = column.name;
+      selected = true;
     }
     return selected;
   }
 
-  bool none_ahead() const { return ahead_.empty() && !fields_.empty(); }
+  bool none_ahead() const { return ahead_.empty() && !selects_all_; }
 
   /// Of the current column, from 1.
   std::size_t number() const { return number_; }
@@ -67,10 +100,10 @@ class ColumnCursor {
 
  private:
   std::span<const Column> ahead_;
-  std::span<const std::string> fields_;
+  bool selects_all_;
   std::vector<bool>& seen_;
   std::size_t number_ = 0;
-  std::size_t field_ = 0;
+  std::string_view name_;
 };
 
 }  // namespace escpipe::records

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "engine/core/ascii.hpp"
 #include "engine/core/wording.hpp"
@@ -83,42 +84,10 @@ LineEnds detect_line_ends(const Sample& sample, RowStyle style) {
   return {.lone_cr = lead_of_cr > 0};
 }
 
-/// How many of the first rows are well formed and agree on a number of cells, two or more.
-std::size_t votes_for(RowStyle style, const Sample& sample) {
-  std::map<std::size_t, std::size_t> rows_of_width;
-  std::size_t votes = 0;
-  RowReader rows(sample, style);
-  for (std::size_t count = 0; count < sampled_rows; ++count) {
-    const std::optional<std::string_view> row = rows.next_non_empty();
-    if (!row) break;
-    std::size_t width = 0;
-    bool well_formed = true;
-    for (CellReader cells(*row, style); !cells.done(); ++width) well_formed &= !cells.next().fault;
-    if (well_formed && width >= 2) votes = std::max(votes, ++rows_of_width[width]);
-  }
-  return votes;
-}
-
 RowStyle style_with(char delimiter, bool has_quotes, const Sample& sample) {
   RowStyle style{.delimiter = delimiter, .has_quotes = has_quotes};
   style.line_ends = detect_line_ends(sample, style);
   return style;
-}
-
-char detect_delimiter(const Sample& sample) {
-  std::string winners;
-  std::size_t most = 1;
-  for (const char candidate : {',', ';', '\t'}) {
-    const std::size_t votes = votes_for(style_with(candidate, true, sample), sample);
-    if (votes > most) winners.clear();
-    if (votes >= most) winners += candidate;
-    most = std::max(most, votes);
-  }
-  if (winners.size() < 2) return winners.empty() ? ',' : winners[0];
-  const auto name = [](char c) { return c == '\t' ? "tab" : quote({&c, 1}); };
-  throw RecordError(
-      Place{}, {fmt::format("the delimiter could be {} or {}", name(winners[0]), name(winners[1])),
-                Problem::Kind::ambiguous_delimiter});
 }
 
 /// Takes Excel's line "sep=C" off the sample, if it starts with one, and returns C.
@@ -168,9 +137,9 @@ std::string list_columns(const std::vector<std::string_view>& rows, RowStyle sty
 }
 
 Problem lack_of_header(const std::vector<std::string_view>& rows, RowStyle style,
-                       const Options& options, const ColumnFields& fields) {
+                       const ColumnFields& fields) {
   std::vector<std::string> names;
-  for (const std::size_t field : fields.named()) names.push_back(quote(options.fields[field]));
+  for (const std::string_view field : fields.named()) names.push_back(quote(field));
   const std::string text =
       fmt::format("none of the first {} rows has a column {}; columns seen: {}", sampled_rows,
                   fmt::join(names, " and "), list_columns(rows, style));
@@ -193,22 +162,113 @@ Problem lack_of_header(const std::vector<std::string_view>& rows, RowStyle style
   return {text, missing_field};
 }
 
-/// The columns of `row` that the named fields select, or none unless it has them all.
-std::vector<Column> match_header(std::string_view row, RowStyle style, const Options& options,
-                                 const ColumnFields& fields) {
-  std::vector<Column> columns;
+/// What the fields select if `row` is the header.
+ColumnFields::Selection select_under(std::string_view row, RowStyle style,
+                                     const ColumnFields& fields) {
+  std::vector<ColumnFields::Match> matches;
   for_each_name(row, style, [&](std::size_t position, std::string_view name) {
-    fields.match(name, position, columns);
+    fields.match(name, position, matches);
   });
-  std::vector<bool> found(options.fields.size());
-  for (const Column& column : columns) found[column.field] = true;
-  if (std::cmp_less(std::ranges::count(found, true), fields.named().size())) columns.clear();
-  return columns;
+  return fields.select(std::move(matches));
+}
+
+/// Whether a `;` after `cell` would be the end of a character reference.
+bool ends_in_reference(std::string_view cell, const Request& request) {
+  constexpr std::size_t longest_reference = 40;
+  cell.remove_prefix(cell.size() - std::min(cell.size(), longest_reference));
+  const std::size_t start = cell.rfind('&');
+  if (start == npos) return false;
+  const std::string_view name = cell.substr(start + 1 + cell.substr(start).starts_with("&#"));
+  return !name.empty() && std::ranges::all_of(name, ascii::is_alphanumeric) &&
+         request.is_reference(std::string(cell.substr(start)) + ';');
+}
+
+struct RowShape {
+  std::size_t width = 0;
+  bool is_well_formed = true;
+};
+
+RowShape shape_of(std::string_view row, RowStyle style, const Request& request) {
+  RowShape shape;
+  for (CellReader cells(row, style); !cells.done();) {
+    const Cell cell = cells.next();
+    shape.is_well_formed &= !cell.fault;
+    shape.width += style.delimiter != ';' || cells.done() || !ends_in_reference(cell.text, request);
+  }
+  return shape;
+}
+
+/// What speaks for a delimiter: that the named fields are found with it, and then how many of the
+/// first rows are well formed and agree on a number of cells.
+using DelimiterScore = std::pair<bool, std::size_t>;
+
+/// Nothing unless it splits the header, and most rows from there on.
+std::optional<DelimiterScore> score_of(RowStyle style, const Sample& sample, const Request& request,
+                                       const ColumnFields& fields) {
+  std::map<std::size_t, std::size_t> rows_of_width;
+  std::size_t votes = 0, split = 0, unsplit = 0;
+  bool has_header = false;
+  RowReader rows(sample, style);
+  for (std::size_t count = 0; count < sampled_rows; ++count) {
+    const std::optional<std::string_view> row = rows.next_non_empty();
+    if (!row) break;
+    const auto [width, is_well_formed] = shape_of(*row, style, request);
+    if (!has_header && !fields.named().empty() &&
+        select_under(*row, style, fields).has_all_fields) {
+      if (width < 2) return std::nullopt;
+      has_header = true;
+      rows_of_width.clear();
+      votes = split = unsplit = 0;
+    }
+    ++(width < 2 ? unsplit : split);
+    if (is_well_formed && width >= 2) votes = std::max(votes, ++rows_of_width[width]);
+  }
+  if (votes == 0 || split <= unsplit) return std::nullopt;
+  return DelimiterScore(has_header, votes);
+}
+
+char detect_delimiter(const Sample& sample, const Request& request, const ColumnFields& fields) {
+  std::string winners;
+  DelimiterScore best;
+  for (const char candidate : {',', ';', '\t'}) {
+    const auto score = score_of(style_with(candidate, true, sample), sample, request, fields);
+    if (!score || *score < best) continue;
+    if (*score > best) winners.clear();
+    winners += candidate;
+    best = *score;
+  }
+  if (winners.size() < 2) return winners.empty() ? ',' : winners[0];
+  const auto name = [](char c) { return c == '\t' ? "tab" : quote({&c, 1}); };
+  throw RecordError(
+      Place{}, {fmt::format("the delimiter could be {} or {}", name(winners[0]), name(winners[1])),
+                Problem::Kind::ambiguous_delimiter});
+}
+
+/// For lists of numbers, one of which may yet be a column's name. In any row below the first that
+/// has two cells, such a name would be a decimal number.
+std::optional<TableHeading> find_header_with_list(const Sample& sample, RowStyle style,
+                                                  const ColumnFields& fields) {
+  RowReader rows(sample, style);
+  std::size_t filled = 0;
+  for (std::size_t count = 0; count < sampled_rows && filled < 2; ++count) {
+    const std::optional<std::string_view> row = rows.next();
+    if (!row) break;
+    std::vector<Column> columns = select_under(*row, style, fields).columns;
+    if (std::ranges::any_of(columns, [](const Column& each) { return !each.name.empty(); })) {
+      return TableHeading{{rows.offset(), style}, std::move(columns)};
+    }
+    filled = 0;
+    for_each_name(*row, style, [&](auto...) { ++filled; });
+  }
+  return std::nullopt;
 }
 
 /// The opening ends with the header.
 TableHeading find_header(const Sample& sample, RowStyle style, const Options& options,
                          const ColumnFields& fields) {
+  if (fields.named().empty() && fields.heeds_header()) {
+    if (auto heading = find_header_with_list(sample, style, fields)) return std::move(*heading);
+  }
   RowReader rows(sample, style);
   const bool has_header = options.header || !fields.named().empty();
   const bool has_rows = has_header && rows.next_non_empty();
@@ -217,29 +277,30 @@ TableHeading find_header(const Sample& sample, RowStyle style, const Options& op
                                             count_of(options.max_record, "byte")),
                                 Problem::Kind::too_long});
   }
-  if (fields.named().empty() || !has_rows) return {{rows.offset(), style}, fields.with_numbered()};
+  if (fields.named().empty() || !has_rows) return {{rows.offset(), style}, fields.select().columns};
 
   rows = RowReader(sample, style);
   std::vector<std::string_view> seen;
   while (seen.size() < sampled_rows) {
     const std::optional<std::string_view> row = rows.next();
     if (!row) break;
-    std::vector<Column> columns = match_header(*row, style, options, fields);
-    if (!columns.empty()) return {{rows.offset(), style}, fields.with_numbered(std::move(columns))};
+    ColumnFields::Selection selection = select_under(*row, style, fields);
+    if (selection.has_all_fields) return {{rows.offset(), style}, std::move(selection.columns)};
     seen.push_back(*row);
   }
-  throw RecordError(Place{}, lack_of_header(seen, style, options, fields));
+  throw RecordError(Place{}, lack_of_header(seen, style, fields));
 }
 
 }  // namespace
 
 std::optional<TableHeading> read_heading(std::string_view start, bool last, bool has_quotes,
-                                         const Options& options, const ColumnFields& fields) try {
+                                         const Request& request, const ColumnFields& fields) try {
+  const Options& options = request.options;
   const Sample whole(start, last, options);
   Sample sample = whole;
   const std::optional<char> declared = take_separator_line(sample, has_quotes);
   std::optional<char> delimiter = options.delimiter ? options.delimiter : declared;
-  if (!delimiter) delimiter = has_quotes ? detect_delimiter(sample) : '\t';
+  if (!delimiter) delimiter = has_quotes ? detect_delimiter(sample, request, fields) : '\t';
   TableHeading heading =
       find_header(sample, style_with(*delimiter, has_quotes, whole), options, fields);
   heading.opening.size += whole.text.size() - sample.text.size();

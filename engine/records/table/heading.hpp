@@ -21,7 +21,7 @@ struct TableHeading {
 
 /// Throws `RecordError`.
 std::optional<TableHeading> read_heading(std::string_view start, bool last, bool has_quotes,
-                                         const Options& options, const ColumnFields& fields);
+                                         const Request& request, const ColumnFields& fields);
 
 /// For rows without quotes.
 std::optional<LineEnds> read_line_ends(std::string_view start, bool last, const Options& options);

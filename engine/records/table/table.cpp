@@ -39,14 +39,6 @@ bool becomes_formula(std::string_view value, std::string_view result) {
   return !lead.empty() && !value.starts_with(lead) && !is_signed_number(ascii::trim(result));
 }
 
-void double_quotes(std::string_view text, io::Buffer& out) {
-  for (std::size_t quote; (quote = text.find('"')) != npos; text.remove_prefix(quote + 1)) {
-    out.append(text.substr(0, quote + 1));
-    out.append("\"");
-  }
-  out.append(text);
-}
-
 [[noreturn]] void refuse_cell(const Cell& cell, std::size_t number) {
   const bool has_backslash = cell.text.find("\\\"") != npos;
   throw BadRecord(fmt::format("column {}: {}{}", number, cell.fault,
@@ -82,6 +74,13 @@ class RowFilter final : public LineFilter {
       if (selected) filter_cell(cell, cell.text.size() == row.size(), column, editor);
     }
     editor.ledger().counts.formulas += formulas_;
+  }
+
+  bool is_cut_off(std::string_view row, std::string_view rest) const override {
+    Cell last;
+    for (CellReader cells(row, style_); !cells.done();) last = cells.next();
+    return last.quoted && find_closing_quote(last.text.substr(1)) == npos &&
+           find_closing_quote(rest) == npos;
   }
 
  private:
@@ -131,7 +130,7 @@ class TableReader final : public LineReader {
 
  private:
   std::optional<Opening> read_opening(std::string_view start, bool last) override {
-    auto heading = read_heading(start, last, has_quotes_, request().options, fields_);
+    auto heading = read_heading(start, last, has_quotes_, request(), fields_);
     if (!heading) return std::nullopt;
     heading_ = std::move(*heading);
     return heading_.opening;

@@ -12,8 +12,10 @@
 #include "engine/core/wording.hpp"
 #include "engine/records/reader.hpp"
 #include "engine/records/rewriter.hpp"
+#include "engine/records/xml/xml_declaration.hpp"
 #include "engine/records/xml/xml_path.hpp"
 #include "engine/records/xml/xml_value.hpp"
+#include "engine/simd/byte_finder.hpp"
 
 namespace escpipe::records {
 namespace {
@@ -54,6 +56,7 @@ class XmlScanner {
 
   std::vector<Finding> take_findings() { return std::exchange(findings_, {}); }
   const std::vector<bool>& fields_seen() const { return selection_.fields_seen(); }
+  bool ends_early() const { return ends_early_; }
 
  private:
   using State = bool (XmlScanner::*)();
@@ -153,10 +156,16 @@ class XmlScanner {
   }
 
   bool attribute_value() {
-    at_ = std::min(text_.find(quote_, at_), text_.size());
+    static const simd::ByteFinder in_double(ByteSet("\"<")), in_single(ByteSet("'<"));
+    at_ += (quote_ == '"' ? in_double : in_single).find(text_.substr(at_));
     if (at_ == text_.size()) return false;
-    end_value();
-    return enter(&XmlScanner::inside_tag, 1);
+    if (text_[at_] == quote_) {
+      end_value();
+      return enter(&XmlScanner::inside_tag, 1);
+    }
+    abandon_value();
+    fault("an attribute lacks its closing quote, or has a '<', which is written &lt;");
+    return enter(&XmlScanner::broken_tag);
   }
 
   bool end_tag() {
@@ -189,9 +198,8 @@ class XmlScanner {
   void end_document() {
     const bool is_in_markup = state_ != &XmlScanner::content || at_ < text_.size();
     at_ = text_.size();
-    // A value that is cut off is copied, unless it is too long as well.
-    if (value_ && is_too_long(at_)) take_piece(at_);
-    value_.reset();
+    abandon_value();
+    ends_early_ = selection_.depth() > 0 || is_in_markup;
     if (selection_.depth() > 0) {
       fault("the input ends inside the element " + quote(selection_.innermost()));
     } else if (is_in_markup) {
@@ -263,6 +271,12 @@ class XmlScanner {
     value_.reset();
   }
 
+  /// A value that has no proper end is copied, unless it is too long as well.
+  void abandon_value() {
+    if (value_ && is_too_long(at_)) take_piece(at_);
+    value_.reset();
+  }
+
   void fault(const std::string& cause) {
     findings_.push_back({Finding::Kind::fault, at_, at_, 0, "invalid XML: " + cause});
   }
@@ -287,6 +301,7 @@ class XmlScanner {
   std::string attribute_;
   /// Text outside the root is an internal subset, or has been reported.
   bool excuses_text_ = false;
+  bool ends_early_ = false;
   /// The selected value that is being read.
   std::optional<Finding> value_;
   std::vector<Finding> findings_;
@@ -315,14 +330,10 @@ void filter_findings(std::span<const Finding> findings, std::string_view bytes, 
 /// Results are written as UTF-8, so a document that nobody has converted must not say otherwise.
 /// Returns false if it takes more than `start` to tell.
 bool check_declaration(std::string_view start, bool last) {
-  constexpr std::string_view opener = "<?xml";
-  const std::string_view near = start.substr(0, max_name);
-  if (!opener.starts_with(near.substr(0, opener.size()))) return true;
-  const std::size_t end = near.find("?>");
-  if (end == npos && !last && near.size() < max_name) return false;
-  const std::string declaration = ascii::to_lower(near.substr(0, end));
-  const auto has = [&](std::string_view word) { return declaration.find(word) != npos; };
-  if (!has("encoding") || has("utf-8") || has("utf8")) return true;
+  const std::optional<std::string_view> label = declared_encoding(start, last);
+  if (!label) return false;
+  const std::string name = ascii::to_lower(ascii::trim(*label));
+  if (name.empty() || name.ends_with("utf-8") || name.ends_with("utf8")) return true;
   throw RecordError(Place::line(1), {"the document is not UTF-8", Problem::Kind::not_utf8});
 }
 
@@ -338,8 +349,10 @@ class XmlReader final : public Reader {
     // Findings wait for a batch that is not empty.
     if (size == 0 && !last) return {};
     return {size, [findings = scanner_.take_findings(), seen = scanner_.fields_seen(),
+                   ends_early = scanner_.ends_early(),
                    is_utf8 = is_utf8_](std::string_view bytes, BatchRewriter& rewriter) {
               rewriter.editor().ledger().fields_seen = seen;
+              rewriter.editor().ledger().ends_early = ends_early;
               filter_findings(findings, bytes, is_utf8, rewriter);
             }};
   }

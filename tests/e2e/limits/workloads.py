@@ -35,6 +35,8 @@ def workloads():
     json_lines = (b'{"a": "%41", "b": "' + FILLER + b'"}\n') * 12
     table = b"a,b\n" + (b"%41," + FILLER + b"\n") * 12
     archive = response(1) + record(2, b"resource", b"video/mp4", bytes(2 << 20)) + response(3)
+    array = b"[" + json_lines.replace(b"\n", b",") + b"1]"
+    document = b"<?xml encoding='latin1'?><r>" + (b"<a>\xe9%41" + FILLER + b"</a>") * 12 + b"</r>"
     return {
         "ranges": (LINES * 2, "url-decode|html-decode", bytes),
         "gzip to zstd": (
@@ -47,6 +49,9 @@ def workloads():
         "xz to bzip2": (lzma.compress(LINES[:9000]), "url-decode --compress bzip2", bz2.decompress),
         "jsonl": (json_lines, "url-decode -F jsonl -f .a", bytes),
         "csv": (table, "url-decode -F csv -f a", bytes),
+        "json": (array, "url-decode -F json -f .[].a", bytes),
+        "xml": (document, "url-decode -F xml -f a", bytes),
+        "extract": (gzip.compress(archive), "extract -f url -f title -f text -f links", bytes),
         "warc": (gzip.compress(archive), "url-decode -F warc --compress gzip", gzip.decompress),
     }
 
@@ -64,7 +69,7 @@ class ShortOfMemoryTest(CommandTest):
             self.assertEqual(result.returncode, 1, result.stderr)
             self.assertRegex(result.stderr, rb"^escpipe: .*(memory|thread)")
         # The failure may come after the file is finished, while the run is summed up.
-        output = self.folder / "out/in"
+        output = self.folder / ("out/in.jsonl" if "extract" in args else "out/in")
         if result.returncode == 0 or output.exists():
             written = output.read_bytes()
             output.unlink()

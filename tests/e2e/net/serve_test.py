@@ -172,6 +172,15 @@ class Failures(ServeCase):
         for client in clients:
             self.assertEqual(finish(client, b"%41"), b"A")
 
+    @unittest.skipIf(SANITIZED, "the sanitizers need descriptors of their own")
+    def test_few_descriptors_mean_fewer_threads(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_NOFILE, (40, 40))
+
+        server = self.serve("url-decode", threads=16, preexec_fn=limit)
+        for client in [self.served_client(server) for _ in range(10)]:
+            self.assertEqual(finish(client, b"%41"), b"A")
+
 
 class Signals(ServeCase):
     def test_sigterm_stops_accepting_and_drains(self):

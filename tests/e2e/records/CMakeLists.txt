@@ -1,2 +1,3 @@
+escpipe_script_test(records_charsets_test.py THREADED)
 escpipe_script_test(records_command_test.py THREADED)
 escpipe_script_test(records_oracle_test.py)

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import re
+import resource
 import subprocess
 import unittest
 
@@ -33,6 +34,11 @@ class SavedFilesTest(CommandTest):
         ):
             with self.subTest(table):
                 self.assertEqual(self.output(*URL_COLUMN, stdin=table).decode(), decoded(table))
+
+    def test_only_a_known_reference_ends_in_no_delimiter(self):
+        args = "-F", "csv", "-f", 1, "--values", "html-decode"
+        self.assertEqual(self.output(*args, stdin="a&eacute;b\n&semi;c\n").decode(), "aéb\n;c\n")
+        self.assertEqual(self.output(*args, stdin="a&more;b\nc&more;d\n"), b"a&more\nc&more\n")
 
     def test_other_encodings_become_utf8(self):
         for data, options in (
@@ -144,6 +150,17 @@ class MemoryTest(CommandTest):
                 pieces = [b"\n", start, *[b"<" * 4096] * (size // 4096), end]
                 peak = self.peak([*options, pipeline], pieces, size * growth)
                 self.assertLess(peak, (copies + growth) * size + (20 << 20))
+
+    def test_the_output_limit_bounds_what_a_record_becomes(self):
+        self.write("in", b"<\n" + b'"' * (60 << 20))
+        args = "-j1", "-l", "html-encode", "--max-output", "1M", "--on-error", "skip", "in"
+        result = self.escpipe(
+            *args,
+            status=1,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (300 << 20,) * 2),
+        )
+        self.assertIn(b"--max-output", result.stderr)
+        self.assertEqual(result.stdout, b"&lt;\n")
 
     def test_documents_are_streamed(self):
         for name, start, row in ("json", b"[", b'{"a":"%41"},'), ("xml", b"<r>", b"<a>%41</a>\n"):

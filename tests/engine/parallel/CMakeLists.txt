@@ -1,1 +1,2 @@
-escpipe_test(parallel THREADED SOURCES blocks_test.cpp stream_test.cpp LIBRARIES escpipe_parallel)
+escpipe_test(parallel THREADED SOURCES blocks_test.cpp charset_census_test.cpp stream_test.cpp
+             LIBRARIES escpipe_parallel)

@@ -147,7 +147,7 @@ TEST(Jsonl, SaysWhenTheInputIsSomethingElse) {
   EXPECT_EQ(attempt("<?xml version='1.0'?>", jsonl()).problem.likely_format, "xml");
   EXPECT_EQ(attempt("{\"a\":tru}", jsonl()).problem.likely_format, "");
   EXPECT_EQ(attempt("{}\n{\n", jsonl()).problem.likely_format, "");
-  EXPECT_THAT(attempt(R"({"agent":"\x22a\x22"})", jsonl()).error, HasSubstr("escape=json"));
+  EXPECT_EQ(attempt(R"({"agent":"\x22a\x22"})", jsonl()).problem.kind, Problem::Kind::byte_escape);
 }
 
 Options json(std::vector<std::string> paths = {}) { return {Format::json, std::move(paths)}; }
@@ -189,6 +189,22 @@ TEST(Json, StaysValidWhenElementsAreSkipped) {
   for (const auto& [input, output] : cases) {
     EXPECT_EQ(filtered(input, json_with(OnError::skip)), output);
     EXPECT_EQ(filtered(input, json_with(OnError::keep)), input);
+  }
+}
+
+TEST(Json, LosesOnlyOneRecordToAStrayQuote) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"[\n{\"a\":\"x},\n{\"a\":\"%41\"},\n{\"a\":\"5\" y\"}\n]", "[\n{\"a\":\"A\"}\n]"},
+      {"[{\r\n\"a\": \"[1],\r\n\"b\": 1\r\n}, \"%41\", {\"a\": \"x\\\n}]", "[ \"A\"]"},
+      {"[\"x, 5, \n\"%41\",\n\"y]\n", "[ \n\"A\"]\n"},
+      {"{\"a\":\"x}\n{\"a\":\"%41\"}\n\"y 5\n", "\n{\"a\":\"A\"}\n\n"}};
+  for (const auto& [input, output] : cases) {
+    const Request request(json_with(OnError::skip), factory_of("url-decode"));
+    for (const std::size_t block_size : {1, 2, 7, 100}) {
+      const Filtered result = attempt(input, request, {.block_size = block_size});
+      EXPECT_EQ(result.text, output);
+      EXPECT_EQ(result.report.counts.skipped, 2) << input;
+    }
   }
 }
 

@@ -76,6 +76,23 @@ TEST(W3cLog, JoinsWordsInQuotesOnlyIfItHasTooMany) {
             "#Fields: a b c\n\"%41 [%41 B\n\"%41 %41\" %41 C\n");
 }
 
+TEST(W3cLog, DoublesAQuoteAndHasNoEscapes) {
+  const std::string head = "#Fields: a b c\n", row = R"("%41 ""x"" y" "C:\ %42\" %43)";
+  EXPECT_EQ(filtered(head + row, log_fields({"a,c"})), head + R"("A ""x"" y" "C:\ %42\" C)");
+  EXPECT_EQ(filtered(head + row, log_fields({"b"})), head + R"("%41 ""x"" y" "C:\ B\" %43)");
+  EXPECT_EQ(filtered(head + R"("""" - -)", log_fields({"a"}), "url-encode"), head + R"("%22" - -)");
+}
+
+TEST(Log, HasTheNamesOfTheCombinedFormatUntilAFieldsLine) {
+  const std::string input = R"(%41 - - [t z] "%42 x" 200 1 "%43" "%44 y")"
+                            "\n#Fields: referer b\n%45 %46 - - %47";
+  const std::pair<const char*, const char*> cases[] = {
+      {"request", "BF"}, {"Referer", "CFE"}, {"user-agent", "DF"}, {"1,user-agent", "ADFE"}};
+  for (const auto& [field, letters] : cases) {
+    EXPECT_EQ(capitals_in(filtered(input, log_fields({field}))), letters) << field;
+  }
+}
+
 TEST(W3cLog, DoesNotFindAFieldInItsComments) {
   const Filtered result = attempt("#Fields: a b c d\n1\t2\n", log_fields({"b", "4", "x"}));
   EXPECT_THAT(result.report.missing_fields, ElementsAre("4", "x"));

@@ -50,8 +50,42 @@ TEST(CsvDelimiter, IsTheOneThatSplitsMostRowsAlike) {
 }
 
 TEST(CsvDelimiter, ComesFromTheFirstTwentyRowsThatAreNotEmpty) {
-  const std::string first = repeated("x\n\n", 19) + "a;b\n";
-  EXPECT_EQ(filtered(first + "%2C,1\n%2C,2\n", csv()), first + ",,1\n,,2\n");
+  const std::string first = repeated("x\n\n", 9) + repeated("a;b\n", 11);
+  EXPECT_EQ(filtered(first + repeated("%2C,1\n", 30), csv()), first + repeated(",,1\n", 30));
+}
+
+TEST(CsvDelimiter, MustSplitTheHeaderAndMostRowsFromThere) {
+  EXPECT_EQ(filtered("/a\n/b;%41\n", csv({"1"})), "/a\n/b;A\n");
+  EXPECT_EQ(filtered("url\n/a;%41\n/b;%42\n", csv({"url"})), "url\n/a;A\n/b;B\n");
+  const std::string head = "a,b\nc,d\ne,f\nid;url\n";
+  EXPECT_EQ(filtered(head + "%41;%42\n", csv({"url"})), head + "%41;B\n");
+}
+
+TEST(CsvDelimiter, IsNotTheEndOfAReference) {
+  EXPECT_EQ(filtered("a &amp; b\n&#233;x\n&#x41;x\n", csv(), "html-decode"), "a & b\néx\nAx\n");
+  EXPECT_EQ(filtered("1,&lt;x\n2,&gt;y\n", csv({"2"}), "html-decode"), "1,<x\n2,>y\n");
+  EXPECT_EQ(filtered("R&D;%41\n", csv({"2"})), "R&D;A\n");
+}
+
+TEST(Csv, AllowsSpacesBeforeAnOpeningQuote) {
+  EXPECT_EQ(filtered(" \"a,b\",  \"c,\n%41\", %42\n", csv({"2"})), " \"a,b\",  \"c,\nA\", %42\n");
+  EXPECT_EQ(filtered("id, \"a,b\"\n%41, %42\n", csv({"a,b"})), "id, \"a,b\"\n%41, B\n");
+  EXPECT_EQ(filtered("a  \"%41 b\"\n", {.format = Format::csv, .fields = {"3"}, .delimiter = ' '}),
+            "a  \"A b\"\n");
+}
+
+TEST(FieldList, IsOfNumbersOrNames) {
+  EXPECT_EQ(filtered("%41\t%42\t%43\n", tsv({"3, 1"})), "A\t%42\tC\n");
+  EXPECT_EQ(filtered("a\tb\tc\n%41\t%42\t%43\n", tsv({"C,1"})), "a\tb\tc\nA\t%42\tC\n");
+  EXPECT_THAT(attempt("a\tb\n", tsv({"a,x"})).error, HasSubstr("column 'a,x'"));
+  EXPECT_THAT(attempt("a\tb\n", tsv({"9,1", "1,2"})).report.missing_fields, ElementsAre("9,1"));
+}
+
+TEST(FieldList, GivesWayToAColumnOfThatName) {
+  EXPECT_EQ(filtered("a\tb\ta,b\n%41\t%42\t%43", tsv({"a,b"})), "a\tb\ta,b\n%41\t%42\tC");
+  EXPECT_EQ(filtered("T\na\tb\t1,2\n%41\t%42\t%43", tsv({"1,2"})), "T\na\tb\t1,2\n%41\t%42\tC");
+  // Further down, that is a decimal number.
+  EXPECT_EQ(filtered("%41\t%42\t0\n%41\t%42\t1,2", tsv({"1,2"})), "A\tB\t0\nA\tB\t1,2");
 }
 
 TEST(CsvDelimiter, IsAskedForOnATie) {

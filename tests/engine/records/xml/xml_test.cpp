@@ -157,6 +157,13 @@ TEST(Xml, LimitsDepthAndNamesWhateverThePolicy) {
               HasSubstr("longer than 1024"));
 }
 
+TEST(Xml, DoesNotTakeMarkupIntoAnAttribute) {
+  const std::string_view input = R"(<a><b x="%41>y</b><c z='%42'/></a>)";
+  EXPECT_THAT(attempt(input, xml()).error, HasSubstr("closing quote"));
+  EXPECT_EQ(filtered(input, {.format = Format::xml, .on_error = OnError::keep}),
+            R"(<a><b x="%41>y</b><c z='B'/></a>)");
+}
+
 TEST(Xml, MustBeUtf8UnlessItWasConverted) {
   EXPECT_EQ(attempt("<?xml version='1.0' encoding='latin1'?><a>%C3%A9</a>", xml()).problem.kind,
             Problem::Kind::not_utf8);

@@ -1,4 +1,4 @@
-#include "engine/records/cutter.hpp"
+#include "engine/records/reader.hpp"
 
 namespace escpipe::records {
 
