@@ -3,14 +3,15 @@
 
 #include <fuzzer/FuzzedDataProvider.h>
 
+#include <array>
 #include <cstdlib>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/io/compression.hpp"
+#include "engine/io/members/decompressed_source.hpp"
 #include "engine/io/memory.hpp"
-#include "engine/io/sources.hpp"
 
 namespace {
 
@@ -36,17 +37,25 @@ std::optional<std::string> in_pieces(io::Decompressor& decompressor, std::string
 void read_past_damage(std::string_view in) {
   io::MemorySource stored(in);
   io::DecompressedSource plain(stored);
-  plain.survive_damage();
-  std::vector<char> buffer(4096);
-  for (std::size_t total = 0, faults = 0; total <= limit;) {
-    try {
-      const std::size_t size = plain.read(buffer);
-      if (size == 0) return;
-      total += size;
-    } catch (const IoError& error) {
-      if (error.kind() != IoError::Kind::damaged_data) throw;
-      if (++faults > in.size()) std::abort();
-    }
+  const auto log = plain.log_members(true);
+  std::vector<char> buffer(limit);
+  plain.read(buffer);
+  std::uint64_t lost = 0;
+  for (const io::Gap& gap : log->gaps) lost += gap.members;
+  if (lost > in.size()) std::abort();
+}
+
+/// Aborts unless each member that a search finds is one by itself.
+void search(io::Decompressor& decompressor, std::string_view in) {
+  io::FoundMembers found;
+  decompressor.reset();
+  find_members(decompressor, std::array{in.substr(0, io::stored_chunk_size)}, 0, found);
+  for (const auto& [stored, start, size] : found.members) {
+    std::string plain;
+    const std::string_view member = in.substr(stored.offset, stored.length);
+    // As below, only results compare.
+    if (decompress(decompressor, member, limit, plain) != io::Unpacked::whole) continue;
+    if (plain != found.plain.view().substr(start, size)) std::abort();
   }
 }
 
@@ -72,6 +81,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const bool readable = decompress(*decompressor, bytes, limit, whole) == io::Unpacked::whole;
   if (readable && streamed && streamed != whole) std::abort();
 
+  search(*decompressor, bytes);
   try {
     read_past_damage(bytes);
   } catch (const IoError& error) {

@@ -43,13 +43,6 @@ class Buffer {
   void clear() { size_ = 0; }
   void keep_first(std::size_t size) { size_ = std::min(size_, size); }
 
-  /// Drops all but the last `size` bytes.
-  void keep_last(std::size_t size) {
-    if (size >= size_) return;
-    std::copy(start() + size_ - size, start() + size_, start());
-    size_ = size;
-  }
-
  private:
   /// Large allocations begin 16 bytes into a page. On AMD's Zen 3, `read` is four times slower if
   /// its target lies 1 to 31 bytes further into a page than its source, which begins one.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <new>
+#include <utility>
 
 #include "engine/core/ascii.hpp"
 #include "engine/io/libraries.hpp"
@@ -79,39 +80,51 @@ const Decompressor::Fault Decompressor::wrong_checksum{"data is corrupt: its che
 Decompressor::Decompressor(Compression compression) : format_(format_of(compression)) {}
 
 Step Decompressor::step(std::string_view in, std::span<char> out, bool last) noexcept {
-  Step step{.status = Status::error};
+  return run(in, out, last, Reach::any_members);
+}
+
+Step Decompressor::step_in_member(std::string_view in, std::span<char> out, bool last) noexcept {
+  return run(in, out, last, Reach::one_member);
+}
+
+Step Decompressor::run(std::string_view in, std::span<char> out, bool last, Reach reach) noexcept {
+  Step step;
+  std::optional<Status> status;
   try {
-    step.status = run(in, out, last, step);
+    while (!status && error_.kind == ErrorKind::none) {
+      status = run_once(in.substr(step.consumed), out.subspan(step.produced), last, step);
+      if (!status && reach == Reach::one_member && !inside_member()) status = Status::need_output;
+    }
   } catch (const std::bad_alloc&) {
     out_of_memory_ = true;
     error_ = {ErrorKind::limit_exceeded, position_.offset, "out of memory"};
   }
+  step.status = error_.kind == ErrorKind::none ? *status : Status::error;
   return step;
 }
 
-Status Decompressor::run(std::string_view in, std::span<char> out, bool last, Step& step) {
-  while (error_.kind == ErrorKind::none) {
-    if (!inside_member() && step.consumed == in.size()) {
-      return last ? Status::done : Status::need_input;
-    }
-    if (step.produced == out.size()) return Status::need_output;
-    if (!inside_member() && !enter_member(in.substr(step.consumed), step)) continue;
+/// Adds what it does to `step`. Gives a status if it can do no more.
+std::optional<Status> Decompressor::run_once(std::string_view in, std::span<char> out, bool last,
+                                             Step& step) {
+  if (!inside_member() && in.empty()) return last ? Status::done : Status::need_input;
+  if (out.empty()) return Status::need_output;
+  if (!inside_member() && !enter_member(in, step)) return std::nullopt;
 
-    const Advance made = advance(in.substr(step.consumed), out.subspan(step.produced));
-    step.consumed += made.consumed;
-    step.produced += made.produced;
-    position_.offset += made.consumed;
-    position_.plain_offset += made.produced;
-    position_.inside_member = !made.ends_member;
+  Advance made = advance(in, out);
+  step.consumed += made.consumed;
+  step.produced += made.produced;
+  position_.offset += made.consumed;
+  position_.inside_member = !made.ends_member;
 
-    if (made.fault.text) {
-      fail(made.fault.kind, fmt::format("the {} {}", format_.name, made.fault.text));
-    } else if (inside_member() && made.consumed == 0 && made.produced == 0) {
-      if (!last) return Status::need_input;
-      fail(ErrorKind::other, fmt::format("the {} data is truncated", format_.name));
-    }
+  if (!made.fault.text && inside_member() && made.consumed == 0 && made.produced == 0) {
+    if (!last) return Status::need_input;
+    position_.ran_out = !has_overrun_member();
+    made.fault = position_.ran_out ? Fault{"data is truncated"} : corrupt;
   }
-  return Status::error;
+  if (made.fault.text) {
+    fail(made.fault.kind, fmt::format("the {} {}", format_.name, made.fault.text));
+  }
+  return std::nullopt;
 }
 
 /// Starts a member if one is at the start of `in`. Otherwise it skips some bytes, or fails.
@@ -126,7 +139,6 @@ bool Decompressor::enter_member(std::string_view in, Step& step) {
 
   position_.member_start = position_.offset;
   position_.searching = false;
-  if (watcher_) watcher_(position_.plain_offset);
   if (!first && !may_start_member(in.substr(0, 1))) {
     fail(ErrorKind::other, fmt::format("what follows the {0} data is not {0}", format_.name));
     return false;
@@ -164,18 +176,21 @@ IoError Decompressor::failure() const {
   return {damaged ? IoError::Kind::damaged_data : IoError::Kind::other, message};
 }
 
-void Decompressor::resume_at(std::uint64_t offset) noexcept {
+void Decompressor::move_to(std::uint64_t offset) noexcept {
+  position_ = {.offset = offset, .member_start = position_.member_start};
   error_ = {};
-  position_.offset = offset;
-  position_.inside_member = false;
+  out_of_memory_ = false;
+}
+
+void Decompressor::search_from(std::uint64_t offset) noexcept {
+  move_to(offset);
   position_.searching = true;
 }
 
 void Decompressor::reset() noexcept {
-  start_file();
+  use_dictionary(nullptr);
   position_ = {};
-  error_ = {};
-  out_of_memory_ = false;
+  move_to(0);
 }
 
 Unpacked decompress(Decompressor& decompressor, std::string_view in, std::size_t limit,

@@ -4,12 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include <escpipe/filter.hpp>
 #include <escpipe/io.hpp>
@@ -73,8 +72,8 @@ std::string compress(Compression compression, std::string_view in);
 /// in `step`.
 class Decompressor : public Filter {
  public:
-  /// Is told how many plain bytes came before a member, as that starts.
-  using MemberWatcher = std::function<void(std::uint64_t)>;
+  /// What a member leaves for those after it. Decompressors of one format may share it.
+  using Dictionary = std::shared_ptr<const void>;
 
   Decompressor(const Decompressor&) = delete;
   Decompressor& operator=(const Decompressor&) = delete;
@@ -83,23 +82,37 @@ class Decompressor : public Filter {
   void reset() noexcept final;
   Error error() const noexcept final { return error_; }
 
+  /// As `step`, but returns `need_output` whenever it gets to a place between members.
+  Step step_in_member(std::string_view in, std::span<char> out, bool last) noexcept;
+
+  /// Whether `error` is that the input has ended inside a member.
+  bool ran_out_of_input() const noexcept { return position_.ran_out; }
   /// Whether `error` is a lack of memory, and so no fault of the data.
   bool out_of_memory() const noexcept { return out_of_memory_; }
   /// `error` as an exception, with its offset and that of its member.
   IoError failure() const;
 
-  /// The offset of the member that is being read.
+  const CompressionFormat& format() const noexcept { return format_; }
+  /// Of the next byte of input.
+  std::uint64_t offset() const noexcept { return position_.offset; }
+  bool inside_member() const noexcept { return position_.inside_member; }
+  /// The offset of the member that is being read, or was read last.
   std::uint64_t member_start() const noexcept { return position_.member_start; }
-  void watch_members(MemberWatcher watcher) { watcher_ = std::move(watcher); }
 
+  /// Forgets any error, and takes its input from `offset`, which is between members.
+  void move_to(std::uint64_t offset) noexcept;
   /// After an error: takes the input again from `offset`, and looks in it for a later member.
-  void resume_at(std::uint64_t offset) noexcept;
+  void search_from(std::uint64_t offset) noexcept;
+
+  virtual Dictionary dictionary() const { return nullptr; }
+  /// For the members that start after this call.
+  virtual void use_dictionary(const Dictionary& /*dictionary*/) {}
 
  protected:
   struct Fault {
     /// Continues "the gzip ", or the like. Null if all is well.
     const char* text = nullptr;
-    /// `limit_exceeded` if the data may be sound.
+    /// `limit_exceeded` if no later member could be read either.
     ErrorKind kind = ErrorKind::other;
   };
   static const Fault corrupt;
@@ -114,34 +127,35 @@ class Decompressor : public Filter {
 
   explicit Decompressor(Compression compression);
 
-  bool inside_member() const { return position_.inside_member; }
-
   /// How many bytes at the start of `in`, which follows a member, are to be ignored. By default
   /// zeros are, since tapes and xz pad with them.
   virtual std::size_t padding(std::string_view in) const;
-  virtual void start_file() {}
   virtual void start_member() = 0;
   /// Does nothing only if it lacks input or room. At a member's start, `in` is not empty.
   virtual Advance advance(std::string_view in, std::span<char> out) = 0;
+  /// When the input ends inside a member: whether it seems whole, so that damage hid the end.
+  virtual bool has_overrun_member() const { return false; }
 
  private:
   struct Position {
     std::uint64_t offset = 0;
-    std::uint64_t plain_offset = 0;
     std::uint64_t member_start = 0;
     bool inside_member = false;
     /// After damage, until the next member is found.
     bool searching = false;
+    bool ran_out = false;
   };
 
-  Status run(std::string_view in, std::span<char> out, bool last, Step& step);
+  enum class Reach { any_members, one_member };
+
+  Step run(std::string_view in, std::span<char> out, bool last, Reach reach) noexcept;
+  std::optional<Status> run_once(std::string_view in, std::span<char> out, bool last, Step& step);
   bool enter_member(std::string_view in, Step& step);
   std::size_t distance_to_member(std::string_view in) const;
   bool may_start_member(std::string_view bytes) const;
   void fail(ErrorKind kind, std::string cause);
 
   const CompressionFormat& format_;
-  MemberWatcher watcher_;
   Position position_;
   Error error_;
   std::string cause_;
@@ -154,7 +168,7 @@ enum class Wrapper { gzip, zlib, none };
 /// With `gzip` it reads any number of members. With the others it ignores what follows the stream.
 std::unique_ptr<Decompressor> make_inflater(Wrapper wrapper);
 
-/// A dictionary may come first, in a skippable frame, as in WARC files.
+/// A dictionary may come first, in a skippable frame.
 std::unique_ptr<Decompressor> make_zstd_decompressor();
 
 enum class Unpacked { whole, broken, too_large };

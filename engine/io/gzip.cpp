@@ -1,5 +1,6 @@
 #include <isa-l/igzip_lib.h>
 
+#include <algorithm>
 #include <array>
 
 #include <escpipe/io.hpp>
@@ -71,8 +72,21 @@ class Inflater final : public Decompressor {
     // isal_inflate can read the header too, but forgets its flags if it comes in pieces.
     const bool in_header = wrapper_ == Wrapper::gzip && !state_.wrapper_flag;
     const int result = in_header ? isal_read_gzip_header(&state_, &header_) : isal_inflate(&state_);
-    return {clamped(in.size()) - state_.avail_in, clamped(out.size()) - state_.avail_out,
+    const std::size_t consumed = clamped(in.size()) - state_.avail_in;
+    for (std::size_t i = consumed - std::min<std::size_t>(consumed, 4); i < consumed; ++i) {
+      last_word_ = last_word_ >> 8 | std::uint32_t{std::uint8_t(in[i])} << 24;
+    }
+    return {consumed, clamped(out.size()) - state_.avail_out,
             state_.block_state == ISAL_BLOCK_FINISH, fault_of(result)};
+  }
+
+  // One wrong bit in a Huffman table can change a few letters and hide the end of the last block,
+  // so that the trailer is read as data. Its last field, the plain size, gives that away.
+  bool has_overrun_member() const override {
+    if (wrapper_ != Wrapper::gzip || state_.block_state == ISAL_CHECKSUM_CHECK) return false;
+    const std::uint32_t made = state_.total_out;
+    const std::uint32_t difference = std::max(made, last_word_) - std::min(made, last_word_);
+    return difference < std::min<std::uint32_t>(made / 2, 1 << 20);
   }
 
   static Fault fault_of(int result) {
@@ -87,6 +101,8 @@ class Inflater final : public Decompressor {
   Wrapper wrapper_;
   isal_gzip_header header_;
   inflate_state state_;
+  /// The last four bytes that were consumed, as a little-endian number.
+  std::uint32_t last_word_ = 0;
 };
 
 }  // namespace

@@ -1,8 +1,6 @@
 #include "engine/io/sources.hpp"
 
-#include <algorithm>
 #include <array>
-#include <new>
 #include <utility>
 
 namespace escpipe::io {
@@ -10,8 +8,6 @@ namespace {
 
 constexpr std::size_t input_size = 256 * 1024;
 constexpr std::size_t look_ahead = 256;
-/// A member that was cut short is read on into the next, for up to a block of its format.
-constexpr std::size_t max_overrun = 128 * 1024;
 
 std::size_t move_out(std::string& from, std::span<char> into) {
   const std::size_t size = from.copy(into.data(), into.size());
@@ -19,21 +15,12 @@ std::size_t move_out(std::string& from, std::span<char> into) {
   return size;
 }
 
-Compression detect_compression(PeekingSource& source) {
-  for (const CompressionFormat& format : compression_formats()) {
-    for (const Magic& magic : format.magics) {
-      if (source.starts_with(magic)) return format.compression;
-    }
-  }
-  if (source.starts_with("PK\x03\x04")) {
-    throw IoError(IoError::Kind::other_archive,
-                  "this is zip data, which escpipe does not read; pipe it in with unzip -p FILE "
-                  "(for a WACZ file, unzip -p FILE 'archive/*')");
-  }
-  return Compression::none;
-}
-
 }  // namespace
+
+ReadAhead* read_ahead_of(Source& source) {
+  auto* const layered = dynamic_cast<LayeredSource*>(&source);
+  return layered ? layered->read_ahead() : nullptr;
+}
 
 bool PeekingSource::starts_with(const Magic& magic) {
   while (ahead_.size() < magic.low.size()) {
@@ -98,71 +85,16 @@ bool FilteredSource::ready() {
   return true;
 }
 
-std::size_t FilteredSource::go_back(std::size_t size) {
-  const std::size_t consumed = input_.size() - unread_.size();
-  size = std::min(size, consumed);
-  unread_ = input_.view().substr(consumed - size);
-  status_ = Status::need_output;
-  return size;
-}
-
 std::size_t FilteredSource::step(std::span<char> into) {
   if (starved()) {
-    input_.keep_last(remembered_);
     const std::span<char> room = input_.room(input_size);
     unread_ = {room.data(), inner_.read(room)};
-    input_.commit(unread_.size());
     inner_ended_ = unread_.empty();
   }
   const Step result = filter_->step(unread_, into, inner_ended_);
   unread_.remove_prefix(result.consumed);
   status_ = result.status;
   return result.produced;
-}
-
-DecompressedSource::DecompressedSource(Source& inner)
-    : stored_(inner), compression_(detect_compression(stored_)) {
-  if (compression_ == Compression::none) return;
-  std::unique_ptr<Decompressor> decompressor = make_decompressor(compression_);
-  decompressor_ = decompressor.get();
-  const auto explain = [failed = decompressor_](const Error&) {
-    if (failed->out_of_memory()) throw std::bad_alloc();
-    return failed->failure();
-  };
-  plain_ = std::make_unique<FilteredSource>(stored_, std::move(decompressor), explain);
-}
-
-void DecompressedSource::survive_damage(Decompressor::MemberWatcher on_member) {
-  if (!plain_) return;
-  survives_damage_ = true;
-  plain_->remember(max_overrun);
-  decompressor_->watch_members(std::move(on_member));
-}
-
-std::size_t DecompressedSource::read(std::span<char> into) {
-  if (!plain_) return stored_.read(into);
-  for (;;) {
-    try {
-      const std::size_t size = plain_->read(into);
-      in_damage_ = false;
-      return size;
-    } catch (const IoError& error) {
-      if (!survives_damage_ || error.kind() != IoError::Kind::damaged_data) throw;
-      leave_member();
-      if (!std::exchange(in_damage_, true)) throw;
-    }
-  }
-}
-
-void DecompressedSource::leave_member() {
-  const std::uint64_t offset = decompressor_->error().offset;
-  // Reading again no more than was read once keeps the time linear, whatever the damage.
-  const bool affordable = bytes_read_again_ <= offset + max_overrun;
-  const std::uint64_t overrun =
-      std::min<std::uint64_t>(offset - decompressor_->member_start(), max_overrun);
-  const std::size_t size = plain_->go_back(affordable ? overrun : 0);
-  bytes_read_again_ += size;
-  decompressor_->resume_at(offset - size);
 }
 
 }  // namespace escpipe::io

@@ -18,8 +18,38 @@
 
 namespace escpipe::io {
 
+/// Bytes that can be read in any order, as those of a regular file can.
+struct RandomAccess {
+  std::uint64_t size = 0;
+  /// As `Source::read`, from the offset.
+  std::function<std::size_t(std::uint64_t, std::span<char>)> read_at;
+};
+
+/// Work that other threads can do for a source, before its reader needs the result. Any number of
+/// threads may call these functions, also during a read. None of them waits for input.
+class ReadAhead {
+ public:
+  virtual ~ReadAhead() = default;
+
+  /// How many threads there are beside the reader's. It makes tasks for that many.
+  virtual void set_helpers(std::size_t count) = 0;
+  /// Only a read can turn it true.
+  virtual bool has_task() = 0;
+  /// Does nothing if another thread has taken the last task.
+  virtual void do_task() noexcept = 0;
+};
+
+/// A source that may have such work, or reads from one that may.
+class LayeredSource : public Source {
+ public:
+  /// Null if there is none.
+  virtual ReadAhead* read_ahead() = 0;
+};
+
+ReadAhead* read_ahead_of(Source& source);
+
 /// Lets its user look at the first bytes before reading them.
-class PeekingSource final : public Source {
+class PeekingSource final : public LayeredSource {
  public:
   explicit PeekingSource(Source& inner) : inner_(inner) {}
 
@@ -35,6 +65,7 @@ class PeekingSource final : public Source {
 
   std::size_t read(std::span<char> into) override;
   bool ready() override;
+  ReadAhead* read_ahead() override { return read_ahead_of(inner_); }
 
  private:
   bool look_further();
@@ -46,7 +77,7 @@ class PeekingSource final : public Source {
 };
 
 /// The bytes of another source, through a filter.
-class FilteredSource final : public Source {
+class FilteredSource final : public LayeredSource {
  public:
   /// Turns the filter's error into the exception that follows the bytes before it.
   using Explain = std::function<IoError(const Error&)>;
@@ -55,13 +86,7 @@ class FilteredSource final : public Source {
 
   std::size_t read(std::span<char> into) override;
   bool ready() override;
-
-  /// From now on, keeps at least `size` bytes that the filter has consumed, for `go_back`.
-  void remember(std::size_t size) { remembered_ = size; }
-
-  /// Goes on after an error, by offering the filter its last `size` bytes again, or as many as are
-  /// kept. Returns how many that is.
-  std::size_t go_back(std::size_t size);
+  ReadAhead* read_ahead() override { return read_ahead_of(inner_); }
 
  private:
   bool starved() const { return status_ == Status::need_input && !inner_ended_; }
@@ -71,45 +96,13 @@ class FilteredSource final : public Source {
   Source& inner_;
   std::unique_ptr<Filter> filter_;
   Explain explain_;
-  std::size_t remembered_ = 0;
   Buffer input_;
-  /// The end of `input_`.
+  /// In the room of `input_`.
   std::string_view unread_;
   /// What `ready` had to filter in order to know.
   std::string ahead_;
   Status status_ = Status::need_input;
   bool inner_ended_ = false;
-};
-
-/// The bytes of another source, decompressed if they start with the magic bytes of a compression.
-/// Errors name the offset in the compressed bytes, and that of the member.
-class DecompressedSource final : public Source {
- public:
-  /// Reads the first bytes. Throws `IoError` for a kind of archive that it knows but cannot read.
-  explicit DecompressedSource(Source& inner);
-
-  Compression compression() const { return compression_; }
-
-  /// From now on, a read that throws for `damaged_data` is not the last: the next one goes on at
-  /// the next member that gives any bytes.
-  void survive_damage(Decompressor::MemberWatcher on_member = {});
-
-  std::size_t read(std::span<char> into) override;
-  bool ready() override { return plain_ ? plain_->ready() : stored_.ready(); }
-
- private:
-  void leave_member();
-
-  PeekingSource stored_;
-  Compression compression_;
-  /// These two are null without compression. The second owns the first.
-  Decompressor* decompressor_ = nullptr;
-  std::unique_ptr<FilteredSource> plain_;
-
-  bool survives_damage_ = false;
-  /// Damage has been reported, and no byte has come since.
-  bool in_damage_ = false;
-  std::uint64_t bytes_read_again_ = 0;
 };
 
 }  // namespace escpipe::io

@@ -54,19 +54,21 @@ class ZstdDecompressor final : public Decompressor {
     if (!context_) throw std::bad_alloc();
   }
 
+  Dictionary dictionary() const override { return dictionary_; }
+  void use_dictionary(const Dictionary& dictionary) override { dictionary_ = dictionary; }
+
  private:
-  // "Zstandard Compression for WARC Files": a skippable frame holds the dictionary, plain or
-  // compressed. No other kind of frame starts with the same byte.
+  // By the standard "Zstandard Compression for WARC Files 1.0", a skippable frame holds the
+  // dictionary, plain or compressed. No other kind of frame starts with the same byte.
   static constexpr std::string_view dictionary_magic = "\x5D\x2A\x4D\x18";
   static constexpr std::size_t skippable_header_size = 8;
   static constexpr std::size_t max_dictionary = 32 << 20;
 
   std::size_t padding(std::string_view /*in*/) const override { return 0; }
 
-  void start_file() override { ZSTD_DCtx_reset(context_.get(), ZSTD_reset_session_and_parameters); }
-
   void start_member() override {
     ZSTD_DCtx_reset(context_.get(), ZSTD_reset_session_only);
+    ZSTD_DCtx_refDDict(context_.get(), static_cast<const ZSTD_DDict*>(dictionary_.get()));
     dictionary_frame_.clear();
   }
 
@@ -74,8 +76,25 @@ class ZstdDecompressor final : public Decompressor {
     if (inside_member() ? !dictionary_frame_.empty() : in.front() == dictionary_magic.front()) {
       return read_dictionary(in);
     }
+    // A frame that is wholly at hand, and fits, is decompressed in place.
+    if (!inside_member()) return decode(in, out);
+
+    // A call that fails does not say what it has made. So that nothing before the damage is lost,
+    // a call either takes input or gives output.
+    if (!drained_) {
+      const Advance flushed = decode("", out);
+      if (flushed.produced > 0 || flushed.ends_member || flushed.fault.text) return flushed;
+    }
     // Asked again and again for nothing, zstd reports an error.
-    if (in.empty() && drained_) return {};
+    if (in.empty()) return {};
+    const Advance taken = decode(in, out.first(0));
+    if (taken.ends_member || taken.fault.text) return taken;
+    Advance flushed = decode("", out);
+    flushed.consumed = taken.consumed;
+    return flushed;
+  }
+
+  Advance decode(std::string_view in, std::span<char> out) {
     ZSTD_inBuffer input{in.data(), in.size(), 0};
     ZSTD_outBuffer output{out.data(), out.size(), 0};
     const std::size_t result = ZSTD_decompressStream(context_.get(), &output, &input);
@@ -119,8 +138,9 @@ class ZstdDecompressor final : public Decompressor {
       plain.commit(size);
       dictionary = plain.view();
     }
-    return !ZSTD_isError(
-        ZSTD_DCtx_loadDictionary(context_.get(), dictionary.data(), dictionary.size()));
+    dictionary_ = std::shared_ptr<ZSTD_DDict>(
+        ZSTD_createDDict(dictionary.data(), dictionary.size()), ZSTD_freeDDict);
+    return dictionary_ != nullptr;
   }
 
   static Fault fault_of(std::size_t result) {
@@ -128,17 +148,17 @@ class ZstdDecompressor final : public Decompressor {
     switch (ZSTD_getErrorCode(result)) {
       case ZSTD_error_no_error: return {};
       case ZSTD_error_checksum_wrong: return wrong_checksum;
+      // A frame's header has no checksum, so these two may be damage as well.
       case ZSTD_error_dictionary_wrong:
-        return {"data needs a dictionary; pipe it in through 'zstd -dc -D DICTIONARY'",
-                ErrorKind::limit_exceeded};
+        return {"data needs a dictionary; pipe it in through 'zstd -dc -D DICTIONARY'"};
       case ZSTD_error_frameParameter_windowTooLarge:
-        return {"window is larger than 128 MiB; pipe it in through 'zstd -dc --long=31'",
-                ErrorKind::limit_exceeded};
+        return {"window is larger than 128 MiB; pipe it in through 'zstd -dc --long=31'"};
       default: return corrupt;
     }
   }
 
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  Dictionary dictionary_;
   std::string dictionary_frame_;
   bool drained_ = true;
 };

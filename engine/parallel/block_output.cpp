@@ -36,11 +36,12 @@ void OrderedWriter::write(BlockResult& result) {
   }
 }
 
-void OrderedWriter::close() {
+std::uint64_t OrderedWriter::close() {
   // No bytes at all would not be a compressed file.
   if (plain_size_ == 0 && plan.compression != io::Compression::none) {
     sink_.write(io::compress(plan.compression, ""));
   }
+  return plain_size_;
 }
 
 BlockOutput::BlockOutput(Turn turn, BlockResult& result, OrderedWriter& writer,

@@ -1,4 +1,4 @@
-// The way of a block's bytes from its worker to the sink. Nothing here takes a lock.
+// Collects, compresses and writes what a worker makes of a block. Nothing here takes a lock.
 #pragma once
 
 #include <atomic>
@@ -18,11 +18,11 @@
 
 namespace escpipe::parallel {
 
-/// What a block leaves for its turn.
+/// A block's output, kept until the blocks before it are written.
 struct BlockResult {
   std::optional<MemoryPermit> permit;
   io::Buffer bytes;
-  /// What `bytes` stand for, before compression.
+  /// The size of `bytes` before compression.
   std::uint64_t plain_size = 0;
   std::vector<std::function<void()>> afterwards;
   std::exception_ptr failure;
@@ -34,15 +34,17 @@ struct MemberCompressor {
   bool inside_member = false;
 };
 
-/// The end of a run. All but `turn` is for the block that has the turn.
+/// Writes the results of blocks in order. Except for `turn`, only the block that has the turn may
+/// use it.
 class OrderedWriter {
  public:
-  OrderedWriter(Sink& sink, const Plan& plan) : plan(plan), sink_(sink) {}
+  OrderedWriter(Sink& sink, const Plan& plan)
+      : plan(plan), sink_(sink), plain_size_(plan.earlier_output) {}
 
   /// Writes and empties the result's bytes. Once it has failed, it fails again.
   void write(BlockResult& result);
-  /// After the last block.
-  void close();
+  /// After the last block. Returns the size of the output before compression.
+  std::uint64_t close();
 
   const Plan& plan;
   /// The number of the first block that is not yet written.
@@ -52,7 +54,7 @@ class OrderedWriter {
 
  private:
   Sink& sink_;
-  std::uint64_t plain_size_ = 0;
+  std::uint64_t plain_size_;
   std::exception_ptr failure_;
 };
 

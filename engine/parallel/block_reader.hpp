@@ -16,7 +16,7 @@ namespace escpipe::parallel {
 /// Divides a source into blocks where a cutter says.
 class BlockReader {
  public:
-  /// Where the reader's user may hold it up.
+  /// Calls in which the reader's user may make it wait.
   struct Gates {
     /// Before a read that may not return for a long time.
     std::function<void()> before_waiting;

@@ -1,6 +1,5 @@
 #include "engine/parallel/blocks.hpp"
 
-#include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
@@ -9,20 +8,21 @@
 #include <utility>
 #include <vector>
 
+#include "engine/io/sources.hpp"
+#include "engine/io/spares.hpp"
 #include "engine/parallel/block_output.hpp"
 #include "engine/parallel/block_reader.hpp"
 
 namespace escpipe::parallel {
 namespace {
 
-/// One stream is read by one thread at a time, so more than these would only take memory.
-constexpr unsigned max_threads = 16;
 /// With a second block each, a thread that finishes early need not wait for its turn.
-constexpr unsigned blocks_per_thread = 2;
+constexpr std::size_t blocks_per_thread = 2;
 constexpr std::size_t max_read_ahead = 2;
 /// Of the blocks in the queue together. Only a block that is alone there may be larger.
 constexpr std::size_t max_queued_bytes = 32 << 20;
 
+using io::take_last;
 using Lock = std::unique_lock<std::mutex>;
 
 /// Unwinds a thread once the run has failed. Not a `std::exception`, so that no worker takes it
@@ -48,24 +48,16 @@ void attempt(Slot& slot, Action action) noexcept {
   }
 }
 
-/// The last that was put there, which is the likeliest to be in a cache, or else an empty one.
-template <class Spare>
-Spare take_last(std::vector<Spare>& spares) {
-  if (spares.empty()) return {};
-  Spare spare = std::move(spares.back());
-  spares.pop_back();
-  return spare;
-}
-
 class Run {
  public:
-  Run(Sink& sink, const Plan& plan, const WorkerFactory& make_worker)
+  Run(Sink& sink, const Plan& plan, const WorkerFactory& make_worker, io::ReadAhead* read_ahead)
       : plan_(plan),
         make_worker_(make_worker),
-        threads_(std::min(plan.threads.count(), max_threads)),
+        read_ahead_(read_ahead),
+        threads_(plan.threads.count()),
         writer_(sink, plan) {}
 
-  void run(const BlockMaker& next_block) {
+  std::uint64_t run(const BlockMaker& next_block) {
     next_block_ = &next_block;
     {
       Crew crew(plan_.threads);
@@ -73,7 +65,7 @@ class Run {
       work();
     }
     if (failure_) std::rethrow_exception(failure_);
-    writer_.close();
+    return writer_.close();
   }
 
   // A read cannot be interrupted, so none may wait while a block can still fail and end the run.
@@ -98,8 +90,8 @@ class Run {
   }
 
  private:
-  // Reading comes first, so that a slow source, such as an inflater, never waits for a thread to
-  // wake up.
+  // Reading comes first, so that a slow source never waits for a thread to wake up. Helping it
+  // comes last, since what a helper makes must be copied from another core's cache.
   void work() noexcept {
     ThreadScratch scratch;
     Lock lock(mutex_);
@@ -109,6 +101,8 @@ class Run {
           read(lock);
         } else if (can_start()) {
           process(lock, scratch);
+        } else if (can_help_source()) {
+          unlocked(lock, [&] { read_ahead_->do_task(); });
         } else {
           ++idle_threads_;
           task_ready_.wait(lock);
@@ -133,14 +127,18 @@ class Run {
 
   bool can_start() { return started_ < read_ && (!slot(started_).block.continues || left_worker_); }
 
+  bool can_help_source() { return read_ahead_ && !all_read_ && read_ahead_->has_task(); }
+
   Slot& slot(std::uint64_t number) { return queue_[number - writer_.turn]; }
 
   /// Runs a task without the lock, and has another thread take the next, if there is one.
   template <class Task>
   void unlocked(Lock& lock, Task task) {
-    const bool wanted = !failure_ && (can_read() || can_start());
-    if (wanted && idle_threads_ == 0 && crew_->size() + 1 < threads_)
+    const bool wanted = !failure_ && (can_read() || can_start() || can_help_source());
+    if (wanted && idle_threads_ == 0 && crew_->size() + 1 < threads_) {
       crew_->try_start([this] { work(); });
+      if (read_ahead_) read_ahead_->set_helpers(crew_->size());
+    }
     lock.unlock();
     if (wanted) task_ready_.notify_one();
     task();
@@ -225,7 +223,9 @@ class Run {
   const Plan& plan_;
   const WorkerFactory& make_worker_;
   const BlockMaker* next_block_ = nullptr;
-  unsigned threads_;
+  /// Null if the source has no work for other threads.
+  io::ReadAhead* read_ahead_;
+  std::size_t threads_;
   OrderedWriter writer_;
 
   /// Guards all below. A slot's contents belong to the thread that reads, processes or writes it.
@@ -252,18 +252,18 @@ class Run {
 
 }  // namespace
 
-void run_blocks(Source& source, Sink& sink, const Plan& plan, const Cutter& cutter,
-                const WorkerFactory& make_worker) {
-  Run run(sink, plan, make_worker);
+std::uint64_t run_blocks(Source& source, Sink& sink, const Plan& plan, const Cutter& cutter,
+                         const WorkerFactory& make_worker) {
+  Run run(sink, plan, make_worker, io::read_ahead_of(source));
   BlockReader reader(source, cutter, plan.block_size,
                      {.before_waiting = [&] { run.wait_until_written_or_ready(source); },
                       .before_growing = [&](std::size_t size) { run.wait_for_memory(size); }});
-  run.run([&](io::Buffer& buffer) { return reader.next(buffer); });
+  return run.run([&](io::Buffer& buffer) { return reader.next(buffer); });
 }
 
 void run_blocks(const BlockMaker& next_block, Sink& sink, const Plan& plan,
                 const WorkerFactory& make_worker) {
-  Run(sink, plan, make_worker).run(next_block);
+  Run(sink, plan, make_worker, nullptr).run(next_block);
 }
 
 }  // namespace escpipe::parallel

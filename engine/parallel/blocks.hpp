@@ -3,10 +3,11 @@
 // The stream is cut into blocks, which wait in one queue, under one mutex, until they are written.
 // All threads run the same loop: read the next block, if nobody is reading and the queue is short;
 // otherwise take the oldest block that nobody has started, give it to a worker, and compress the
-// result. The block at the head of the queue has the turn, and only it may write. The thread that
-// finishes it writes it, and then the finished blocks behind it. A block that was cut inside a
-// record is open: it leaves its worker to the next block, which does not start before that. A
-// failure stays with its block until that has the turn, so the earliest in the stream ends the run.
+// result; otherwise help the source, by decompressing ahead of the reader. The block at the head of
+// the queue has the turn, and only it may write. The thread that finishes it writes it, and then
+// the finished blocks behind it. A block that was cut inside a record is open: it leaves its worker
+// to the next block, which does not start before that. A failure stays with its block until that
+// has the turn, so the earliest in the stream ends the run.
 #pragma once
 
 #include <any>
@@ -96,13 +97,16 @@ struct Plan {
   std::uint64_t max_output = std::numeric_limits<std::uint64_t>::max();
   /// How much is read before the cutter is asked, and again each time that it asks for more.
   std::size_t block_size = 512 * 1024;
+  /// For a run that continues the output of others: what the last of them returned.
+  std::uint64_t earlier_output = 0;
 };
 
-/// Returns when all of `source` is processed and written. Of the exceptions from the source, the
+/// Processes and writes all of `source`. Of the exceptions from the source, the
 /// cutter, the workers and the sink, it throws the earliest in the stream, after writing the output
-/// before it. The blocks under way add up to about 32 MiB at most, or there is only one.
-void run_blocks(Source& source, Sink& sink, const Plan& plan, const Cutter& cutter,
-                const WorkerFactory& make_worker);
+/// before it. The blocks under way add up to about 32 MiB at most, or there is only one. Returns
+/// the size of the output so far, before compression.
+std::uint64_t run_blocks(Source& source, Sink& sink, const Plan& plan, const Cutter& cutter,
+                         const WorkerFactory& make_worker);
 
 /// Gives the next block, and may put its bytes in the empty buffer. Called as a `Cutter` is.
 using BlockMaker = std::function<Block(io::Buffer&)>;

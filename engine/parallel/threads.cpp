@@ -43,7 +43,7 @@ bool Crew::try_start(const std::function<void()>& work) noexcept {
     });
     return true;
   } catch (const std::exception&) {
-    // The place stays taken, so that the system is not asked again and again.
+    // The thread is not returned to the allowance, so the system is not asked again and again.
     return false;
   }
 }

@@ -10,8 +10,8 @@
 
 namespace escpipe::parallel {
 
-/// How many threads may work, the caller's included. Copies share the allowance, so a thread that
-/// one run no longer needs can help another.
+/// An allowance of threads, the caller's included. Copies share it, so a thread that one run no
+/// longer needs can help another.
 class Threads {
  public:
   Threads(unsigned count = 1);
@@ -33,7 +33,7 @@ class Crew {
   explicit Crew(Threads allowance) : allowance_(std::move(allowance)) {}
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
-  /// Waits for them all, and meanwhile lends out the caller's place.
+  /// Joins them all. Meanwhile the caller does not count against the allowance.
   ~Crew();
 
   /// Runs `work`, which must not throw, on a new thread. False if the allowance or the system has
@@ -47,8 +47,9 @@ class Crew {
   std::vector<std::thread> threads_;
 };
 
-/// The right to hold much memory. Of all that share an allowance, one owner has it at a time, as
-/// often as it likes. That keeps memory from growing with the files that run side by side.
+/// A lock that is held while working on a large block. Of the runs that share a `Threads`, only one
+/// (the owner) holds it at a time, so memory does not grow with the files that run side by side.
+/// The owner may hold it several times over.
 class MemoryPermit {
  public:
   /// Waits until no other owner has it.

@@ -4,7 +4,7 @@
 #include <istream>
 #include <ostream>
 
-#include "engine/io/sources.hpp"
+#include "engine/io/members/decompressed_source.hpp"
 #include "engine/records/format.hpp"
 
 namespace escpipe::records {

@@ -18,7 +18,9 @@ std::string advice_on(const jobs::Notice& notice) {
   switch (notice.kind) {
     case output_limit: return ", the limit set by --max-output";
     case record_too_long: return "; --max-record sets the limit";
-    case not_unpacked: return ", or take its bytes as they are with --raw";
+    case not_unpacked:
+      return " (for WACZ, unzip -p FILE 'archive/*', or give 'escpipe extract' the .wacz file), or "
+             "take its bytes as they are with --raw";
     case not_replaceable: return "; write to it with the shell's '>', or mount its directory";
     case other_format: return advice_on_format(notice.likely_format);
     case not_utf8: return "; name its charset with --encoding";

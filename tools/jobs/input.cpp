@@ -8,6 +8,7 @@
 
 #include "engine/core/wording.hpp"
 #include "engine/io/compression.hpp"
+#include "engine/io/members/decompressed_source.hpp"
 #include "engine/records/ledger.hpp"
 #include "filters/charset/charset.hpp"
 #include "tools/archive/binary_kinds.hpp"

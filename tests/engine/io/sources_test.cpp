@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "engine/io/members/decompressed_source.hpp"
 #include "tests/engine/io/scripted_source.hpp"
 
 namespace escpipe::io {
@@ -28,24 +29,16 @@ std::string fault_in(const std::string& stored) {
   return message_of([&] { unpacked(stored); });
 }
 
-/// All that can be read past damage, with a '!' where each was reported.
-std::string salvaged(const std::string& stored, std::size_t piece) {
+/// All that can be read past damage, with a '!' for each member that is lost.
+std::string salvaged(const std::string& stored, std::size_t piece = 4096) {
   ScriptedSource source(stored, piece);
   DecompressedSource plain(source);
-  plain.survive_damage();
-  PeekingSource peeked(plain);
-  peeked.starts_with("looked at, not taken");
-  std::string all;
-  for (std::array<char, 100> buffer;;) {
-    try {
-      const std::size_t size = peeked.read(buffer);
-      if (size == 0) return all;
-      all.append(buffer.data(), size);
-    } catch (const IoError& error) {
-      EXPECT_EQ(error.kind(), IoError::Kind::damaged_data);
-      all += '!';
-    }
+  const auto log = plain.log_members(true);
+  std::string all = read_available(plain, 100);
+  for (; !log->gaps.empty(); log->gaps.pop_back()) {
+    all.insert(log->gaps.back().offset, log->gaps.back().members, '!');
   }
+  return all;
 }
 
 std::string skippable_frame(char kind, const std::string& content) {
@@ -121,9 +114,8 @@ TEST(DecompressedSource, GoesOnAfterAMemberThatIsCutShortAnywhere) {
     // Further on, the next member's first byte might be just what is missing.
     for (std::size_t size = 1; size + 1 < cut.size(); ++size) {
       for (const std::size_t piece : {1, 4096}) {
-        EXPECT_THAT(
-            salvaged(std::string(before).append(cut, 0, size).append(after), piece),
-            testing::AllOf(testing::StartsWith("<first>"), testing::EndsWith("!<next><last>")))
+        EXPECT_EQ(salvaged(std::string(before).append(cut, 0, size).append(after), piece),
+                  "<first>!<next><last>")
             << size << " " << piece;
       }
     }
@@ -137,24 +129,38 @@ TEST(DecompressedSource, ReportsOneStretchOfDamageOnce) {
   EXPECT_EQ(salvaged(false_starts + member + false_starts + member + "junk", 4096), "!text!text!");
 }
 
-TEST(DecompressedSource, TellsWhereMembersStart) {
-  ScriptedSource source(compress(Compression::gzip, "abc") + compress(Compression::gzip, "de") +
-                        compress(Compression::gzip, "f"));
-  DecompressedSource plain(source);
-  std::vector<std::uint64_t> starts;
-  plain.survive_damage([&](std::uint64_t offset) { starts.push_back(offset); });
-  EXPECT_EQ(read_available(plain), "abcdef");
-  EXPECT_THAT(starts, testing::ElementsAre(0, 3, 5));
+TEST(DecompressedSource, GivesNothingOfMembersWhoseChecksumsFail) {
+  const std::string good = compress(Compression::gzip, "good");
+  std::string bad = compress(Compression::gzip, "bad");
+  bad[bad.size() - 8] ^= 1;
+  EXPECT_EQ(salvaged(good + bad + bad + good + bad), "good!!good!");
 }
 
-TEST(DecompressedSource, ALimitIsNoDamageToGoPast) {
-  const std::string frame_with_a_huge_window = "\x28\xB5\x2F\xFD\x00\xA0\x01\x00\x00"s;
-  ScriptedSource source(frame_with_a_huge_window + compress(Compression::zstd, "text"));
+TEST(DecompressedSource, GivesWhatItCanOfAMemberThatIsCutOff) {
+  const std::string member = compress(Compression::gzip, "text");
+  EXPECT_EQ(salvaged(member + member.substr(0, member.size() - 3)), "texttext!");
+}
+
+TEST(DecompressedSource, TellsWhereMembersAreStored) {
+  const std::string first = compress(Compression::gzip, "abc");
+  const std::string second = compress(Compression::gzip, "de");
+  ScriptedSource source(first + "\0\0"s + second + second);
   DecompressedSource plain(source);
-  plain.survive_damage();
-  for (int i = 0; i < 2; ++i) {
-    EXPECT_THAT(message_of([&] { read_available(plain); }), HasSubstr("larger than 128 MiB"));
-  }
+  const auto log = plain.log_members(false);
+  EXPECT_EQ(read_available(plain), "abcdede");
+  EXPECT_FALSE(log->stored_range(0, 2, 2));
+  EXPECT_FALSE(log->stored_range(1, 3, 3));
+  log->forget_members_before(3);
+  EXPECT_THAT(log->stored_range(3, 5, 6).value(),
+              testing::FieldsAre(first.size() + 2, second.size()));
+  EXPECT_EQ(log->stored_range(3, 7, 7).value().length, 2 * second.size());
+}
+
+TEST(DecompressedSource, AFrameWithAHugeWindowIsAnErrorThatCanBeGonePast) {
+  const std::string stored =
+      "\x28\xB5\x2F\xFD\x00\xA0\x01\x00\x00"s + compress(Compression::zstd, "text");
+  EXPECT_THAT(fault_in(stored), HasSubstr("larger than 128 MiB"));
+  EXPECT_EQ(salvaged(stored), "!text");
 }
 
 TEST(PeekingSource, ShowsWhatIsAtHandWithoutWaiting) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/io/compression.hpp"
+#include "engine/io/members/decompressed_source.hpp"
 #include "engine/io/sources.hpp"
 #include "tools/archive/extract/page_writer.hpp"
 #include "tools/archive/framing/cutter.hpp"
@@ -65,14 +66,17 @@ class Extraction::Input {
       : extraction_(extraction),
         options_(extraction.request_.options()),
         page_(page),
-        archive_(source, options_.on_error != records::OnError::fail),
-        source_(archive_),
+        log_(io::log_members_of(source, options_.on_error != records::OnError::fail)),
+        source_(source),
         syntax_(syntax_of(source_, page.path)) {
     if (!syntax_) return;
+    is_empty_archive_ =
+        kind_by_name(page.path).syntax && !log_->from_members() && source_.at_hand(1).empty();
     // A record that is held can be gone past if it proves broken.
-    cutter_.emplace(*syntax_, archive_, options_.max_record, [this](const Record& record) {
-      return archive_.goes_on() || extraction_.request_.may_give_page(record);
-    });
+    const auto must_hold = [this](const Record& record) {
+      return log_->goes_on() || extraction_.request_.may_give_page(record);
+    };
+    cutter_.emplace(*syntax_, *log_, ArchiveCutter::Options{options_.max_record, must_hold});
   }
 
   Source& source() { return source_; }
@@ -88,22 +92,34 @@ class Extraction::Input {
   /// Empty unless the piece is a page that is written.
   std::string_view line_for(const Piece& piece, const parallel::Block& block, PageWriter& writer,
                             const PayloadReader::BeforeGrowing& before_growing) const {
-    if (piece.kind == Piece::Kind::damage) writer.pass_damage(*piece.fault);
+    if (piece.kind == Piece::Kind::fatal) throw *piece.fault;
+    if (piece.fault) {
+      for (std::uint64_t i = 0; i < piece.bad_records; ++i) writer.pass_damage(*piece.fault);
+    }
     if (piece.kind != Piece::Kind::record) return {};
     const std::string_view bytes = piece.bytes_in(block);
     if (!syntax_) return writer.line_for(page_, bytes, before_growing);
-    return writer.line_for(syntax_->read(bytes, piece.offset).value(), {page_.file},
-                           before_growing);
+    const PageOrigin origin =
+        piece.stored ? PageOrigin{page_.file, piece.stored->offset, piece.stored->length}
+                     : PageOrigin{page_.file};
+    return writer.line_for(syntax_->read(bytes, piece.offset).value(), origin, before_growing);
   }
 
-  void finish(const records::Ledger& ledger) const {
-    if (cutter_) cutter_->refuse_other_file(ledger);
+  /// Returns whether the input was cut off.
+  bool finish(records::Ledger& ledger) const {
+    if (!cutter_) return false;
+    cutter_->refuse_other_file(ledger);
+    if (!is_empty_archive_) return cutter_->ends_early();
+    const std::unique_ptr<PageWriter> writer = make_writer();
+    writer->pass_damage({records::Place::byte(0), {"the archive is truncated: it has no bytes"}});
+    ledger.add(writer->take_ledger());
+    return true;
   }
 
  private:
   parallel::Cut cut_plain_page(const parallel::Pending& pending) {
-    if (!archive_.gaps().empty()) {
-      throw IoError(IoError::Kind::damaged_data, archive_.gaps().front().cause);
+    if (!log_->gaps.empty()) {
+      throw IoError(IoError::Kind::damaged_data, log_->gaps.front().cause);
     }
     const std::size_t size = pending.bytes.size();
     if (pending.offset == 0 && !pending.last && size <= options_.max_record) return {};
@@ -114,11 +130,13 @@ class Extraction::Input {
   const Extraction& extraction_;
   const ExtractOptions& options_;
   PlainPage page_;
-  ArchiveSource archive_;
+  std::shared_ptr<io::MemberLog> log_;
   io::PeekingSource source_;
   /// Null for a plain page, which has no cutter either.
   const Syntax* syntax_;
   std::optional<ArchiveCutter> cutter_;
+  /// A file of no bytes under an archive's name, as a download leaves that failed at once.
+  bool is_empty_archive_ = false;
 };
 
 Extraction::Extraction(const ExtractOptions& options, const Catalogue& catalogue)
@@ -150,8 +168,10 @@ records::Outcome Extraction::run(Source& source, Sink& sink, const parallel::Pla
       input.source(), sink, plan,
       [&](const parallel::Pending& pending) { return input.cut(pending); },
       [&] { return std::make_unique<PageWorker>(input, total); });
-  input.finish(total);
-  return close_page_ledger(std::move(total));
+  const bool ends_early = input.finish(total);
+  records::Outcome outcome = close_page_ledger(std::move(total));
+  outcome.ends_early = ends_early;
+  return outcome;
 }
 
 bool is_archive_or_page(std::string_view path) { return !kind_by_name(path).suffix.empty(); }

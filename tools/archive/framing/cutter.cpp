@@ -16,18 +16,19 @@ constexpr const char* truncated = "the archive is truncated";
 
 }  // namespace
 
-ArchiveCutter::ArchiveCutter(const Syntax& syntax, ArchiveSource& source, std::size_t max_record,
-                             MustHold must_hold)
+ArchiveCutter::ArchiveCutter(const Syntax& syntax, io::MemberLog& log, Options options)
     : syntax_(syntax),
-      source_(source),
-      max_record_(max_record),
-      must_hold_(std::move(must_hold)),
+      log_(log),
+      options_(std::move(options)),
       usual_line_ends_(syntax.line_ends_at_end) {}
 
 parallel::Cut ArchiveCutter::cut(const parallel::Pending& pending) {
   std::size_t taken = 0;
   while (std::optional<Piece> piece = next_piece(stretch_after(taken, pending), taken == 0)) {
     taken += piece->size;
+    const bool is_written = piece->kind == Piece::Kind::record || options_.copies_damage;
+    if (is_written && piece->size > 0) written_end_ = pending.offset + taken;
+    log_.forget_members_before(pending.offset + taken);
     pieces_.push_back(std::move(*piece));
     // What follows need not wait for the same worker.
     if (pieces_.back().kind == Piece::Kind::trailer && !pending.last) break;
@@ -39,8 +40,8 @@ parallel::Cut ArchiveCutter::cut(const parallel::Pending& pending) {
 ArchiveCutter::Stretch ArchiveCutter::stretch_after(std::size_t taken,
                                                     const parallel::Pending& pending) const {
   Stretch stretch{pending.bytes.substr(taken), pending.offset + taken, pending.last, nullptr};
-  if (source_.gaps().empty()) return stretch;
-  const Gap& gap = source_.gaps().front();
+  if (log_.gaps.empty()) return stretch;
+  const io::Gap& gap = log_.gaps.front();
   if (gap.offset - stretch.offset > stretch.bytes.size()) return stretch;
   return {stretch.bytes.substr(0, gap.offset - stretch.offset), stretch.offset, true, &gap};
 }
@@ -51,14 +52,17 @@ std::optional<Piece> ArchiveCutter::next_piece(const Stretch& stretch, bool star
     if (streamed_) return more_of_record(stretch);
     if (stretch.bytes.empty()) return stretch.gap ? std::optional(take_gap()) : std::nullopt;
     std::optional<Piece> piece = next_record(stretch, starts_block);
-    has_met_record_ |= piece.has_value();
+    if (piece) {
+      has_met_record_ = true;
+      // What seemed to be the end was a wrong length.
+      ends_inside_record_ = false;
+    }
     return piece;
   } catch (const BadRecord& bad) {
     const std::uint64_t offset = streamed_ ? streamed_->offset : stretch.offset;
-    // In a damaged member, whatever else is wrong follows from that.
-    const bool from_gap = stretch.gap && (stretch.gap->member_start <= offset ||
-                                          bad.problem.text == std::string_view(truncated));
-    std::string cause = from_gap ? stretch.gap->cause : bad.problem.text;
+    const bool is_truncated = bad.problem.text == std::string_view(truncated);
+    ends_inside_record_ |= is_truncated && !stretch.gap;
+    std::string cause = is_truncated && stretch.gap ? stretch.gap->cause : bad.problem.text;
     if (streamed_) throw RecordError(Place::byte(offset), {std::move(cause)});
     return start_damage(stretch, std::move(cause));
   }
@@ -76,14 +80,18 @@ std::optional<Piece> ArchiveCutter::next_record(const Stretch& stretch, bool sta
   }
   const std::size_t block_end = record->size() - record->trailer.size();
   if (!ends_record(record->block, stretch.bytes.substr(block_end), stretch)) return std::nullopt;
-  return Piece{Piece::Kind::record, stretch.offset, record->size()};
+  const std::uint64_t start = stretch.offset;
+  return Piece{.kind = Piece::Kind::record,
+               .offset = start,
+               .size = record->size(),
+               .stored = log_.stored_range(start, start + block_end, start + record->size())};
 }
 
 /// Also a record whose length may be wrong, if there is a use in going on after it.
 bool ArchiveCutter::must_hold(const Record& record) const {
-  if (record.length > max_record_) return false;
-  return must_hold_(record) ||
-         (source_.goes_on() && holds_record(record.block.substr(0, max_header_size)));
+  if (record.length > options_.max_record) return false;
+  return options_.must_hold(record) ||
+         (log_.goes_on() && holds_record(record.block.substr(0, max_header_size)));
 }
 
 bool ArchiveCutter::holds_record(std::string_view block) const {
@@ -164,18 +172,36 @@ std::optional<Piece> ArchiveCutter::more_of_damage(const Stretch& stretch) {
   }
   in_damage_ = false;
   if (next.verdict == Verdict::yes) return Piece{Piece::Kind::more, stretch.offset, next.position};
-  if (stretch.gap) source_.gaps().pop_front();
-  return Piece{Piece::Kind::more, stretch.offset, stretch.bytes.size()};
+  const Piece rest{Piece::Kind::more, stretch.offset, stretch.bytes.size()};
+  if (!stretch.gap) return rest;
+  // The gap is left to `take_gap` if it is fatal, or stands for more than this damage.
+  io::Gap& gap = log_.gaps.front();
+  const bool is_copied = options_.copies_damage && !stretch.bytes.empty();
+  if (is_copied) written_end_ = gap.offset;
+  if (!has_spoilt_output(gap) && --gap.members == 0) log_.gaps.pop_front();
+  return rest;
 }
 
-/// For a member that is so damaged as to give no bytes. It has presumably held a record.
+bool ArchiveCutter::has_spoilt_output(const io::Gap& gap) const {
+  return !gap.is_cut_off && written_end_ > gap.member_start;
+}
+
 Piece ArchiveCutter::take_gap() {
-  const Gap gap = std::move(source_.gaps().front());
-  source_.gaps().pop_front();
-  return {Piece::Kind::damage, gap.offset, 0,
-          source_.goes_on() ? RecordError(Place::byte(gap.offset), {gap.cause})
-                            : RecordError(Place{}, {fmt::format("between records, at byte {}: {}",
-                                                                gap.offset, gap.cause)})};
+  const io::Gap gap = std::move(log_.gaps.front());
+  log_.gaps.pop_front();
+  if (has_spoilt_output(gap)) {
+    const std::string cause = fmt::format(
+        "{}; it is too long to be checked first, so what was written from it may be wrong",
+        gap.cause);
+    return {Piece::Kind::fatal, gap.offset, 0, RecordError(Place{}, {cause})};
+  }
+  return {.kind = Piece::Kind::lost_members,
+          .offset = gap.offset,
+          .fault = log_.goes_on() || !gap.is_cut_off
+                       ? RecordError(Place::byte(gap.offset), {gap.cause})
+                       : RecordError(Place{}, {fmt::format("between records, at byte {}: {}",
+                                                           gap.offset, gap.cause)}),
+          .bad_records = gap.members};
 }
 
 }  // namespace escpipe::archive

@@ -12,9 +12,9 @@
 
 #include <escpipe/records.hpp>
 
+#include "engine/io/members/member_log.hpp"
 #include "engine/parallel/blocks.hpp"
 #include "engine/records/ledger.hpp"
-#include "tools/archive/framing/archive_source.hpp"
 #include "tools/archive/framing/record.hpp"
 
 namespace escpipe::archive {
@@ -26,6 +26,10 @@ struct Piece {
     record,
     /// Where bytes start that are no sound record.
     damage,
+    /// Damaged members that have given no bytes. Each has presumably held a record.
+    lost_members,
+    /// Bytes that were passed on have proved false, which ends the run whatever the policy.
+    fatal,
     /// More of the record or the damage before it.
     more,
     /// The line ends after a record that came in several pieces.
@@ -35,17 +39,21 @@ struct Piece {
   Kind kind;
   std::uint64_t offset = 0;
   std::size_t size = 0;
-  /// What is wrong, for `damage`.
+  /// What is wrong, for `damage`, `lost_members` and `fatal`.
   std::optional<records::RecordError> fault;
   /// For a `record` that is not whole: how many line ends its writer has been putting after one.
   std::size_t usual_line_ends = 0;
+  /// For a whole `record`, unless it shares a compressed member with another.
+  std::optional<io::StoredRange> stored;
+  /// How many bad records the `fault` stands for.
+  std::uint64_t bad_records = 1;
 
   std::string_view bytes_in(const parallel::Block& block) const {
     return block.bytes.substr(offset - block.offset, size);
   }
 };
 
-/// What a block that a `ArchiveCutter` made consists of.
+/// What a block that an `ArchiveCutter` made consists of.
 inline const std::vector<Piece>& pieces_of(const parallel::Block& block) {
   return std::any_cast<const std::vector<Piece>&>(block.note);
 }
@@ -55,9 +63,16 @@ class ArchiveCutter {
   /// Is shown the start of a long record. Unless that must be held, it comes in several pieces.
   using MustHold = std::function<bool(const Record&)>;
 
-  /// The bytes to cut are those of `source`. No block of more than `max_record` bytes is held.
-  ArchiveCutter(const Syntax& syntax, ArchiveSource& source, std::size_t max_record,
-                MustHold must_hold);
+  struct Options {
+    /// No block of more bytes is held.
+    std::size_t max_record;
+    MustHold must_hold;
+    /// The pieces of damage are written too.
+    bool copies_damage = false;
+  };
+
+  /// `log` is that of the source whose bytes are cut.
+  ArchiveCutter(const Syntax& syntax, io::MemberLog& log, Options options);
 
   /// Throws `RecordError` for a record that proves broken after a piece of it was passed on.
   parallel::Cut cut(const parallel::Pending& pending);
@@ -68,6 +83,9 @@ class ArchiveCutter {
     if (!has_met_record_ && ledger.first_fault) throw *ledger.first_fault;
   }
 
+  /// At the end: whether the input was cut off inside a record or a compressed member.
+  bool ends_early() const { return ends_inside_record_ || log_.ends_early; }
+
  private:
   /// The bytes from the last piece to the next gap, or to the end of those at hand.
   struct Stretch {
@@ -76,7 +94,7 @@ class ArchiveCutter {
     /// No more will follow them without a break.
     bool closed;
     /// Null unless a gap closes them.
-    const Gap* gap;
+    const io::Gap* gap;
   };
 
   /// A record that is being passed on in pieces.
@@ -97,20 +115,23 @@ class ArchiveCutter {
   Piece start_damage(const Stretch& stretch, std::string cause);
   Piece take_gap();
 
+  bool has_spoilt_output(const io::Gap& gap) const;
   bool must_hold(const Record& record) const;
   bool holds_record(std::string_view block) const;
   bool ends_record(std::string_view block, std::string_view after_block, const Stretch& stretch);
 
   const Syntax& syntax_;
-  ArchiveSource& source_;
-  std::size_t max_record_;
-  MustHold must_hold_;
+  io::MemberLog& log_;
+  Options options_;
 
   /// Those that are in no block yet.
   std::vector<Piece> pieces_;
   std::optional<Streamed> streamed_;
   bool in_damage_ = false;
   bool has_met_record_ = false;
+  bool ends_inside_record_ = false;
+  /// The end of the last piece that is written, or from which something is.
+  std::uint64_t written_end_ = 0;
   /// The last record needs this many line ends: the standard's, unless the writer puts fewer.
   std::ptrdiff_t usual_line_ends_;
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/core/wording.hpp"
+#include "engine/io/members/decompressed_source.hpp"
 #include "tools/archive/framing/cutter.hpp"
 #include "tools/archive/http/payload.hpp"
 #include "tools/archive/http/unreadable.hpp"
@@ -15,6 +16,7 @@ namespace escpipe::archive {
 namespace {
 
 using records::Fate;
+using records::OnError;
 using records::Outcome;
 using records::Problem;
 using records::Request;
@@ -36,6 +38,8 @@ class ArchiveWorker final : public parallel::Worker {
       switch (piece.kind) {
         case Piece::Kind::record: take_record(piece, bytes, out); break;
         case Piece::Kind::damage: take_damage(piece, bytes, out); break;
+        case Piece::Kind::lost_members: take_lost_members(piece); break;
+        case Piece::Kind::fatal: throw *piece.fault;
         case Piece::Kind::more: copier_.add_more(bytes, out); break;
         case Piece::Kind::trailer: copier_.add_trailer(bytes, out); break;
       }
@@ -68,6 +72,15 @@ class ArchiveWorker final : public parallel::Worker {
     copier_.stop();
     if (own_.ledger.reject(*piece.fault, options_.on_error) && writes_records()) {
       copier_.start_damage(bytes, out);
+    }
+  }
+
+  /// There is nothing of them to keep.
+  void take_lost_members(const Piece& piece) {
+    const bool fails = options_.on_error == OnError::fail;
+    own_.ledger.counts.records += piece.bad_records;
+    for (std::uint64_t i = 0; i < piece.bad_records; ++i) {
+      own_.ledger.reject(*piece.fault, fails ? OnError::fail : OnError::skip);
     }
   }
 
@@ -118,21 +131,25 @@ Outcome rewrite(const Request& request, Source& source, Sink& sink, const parall
   parallel::Plan plan = given;
   if (options.view == records::View::records) plan.members = parallel::Members::marked;
 
-  ArchiveSource input(source, options.on_error != records::OnError::fail);
-  ArchiveCutter cutter(warc_syntax, input, options.max_record, [&](const Record& record) {
+  const auto log = io::log_members_of(source, options.on_error != OnError::fail);
+  const auto must_hold = [&](const Record& record) {
     return options.fields.empty() ? payload_rewriter_reads(record)
                                   : field_rewriter_reads(record, options);
-  });
+  };
+  ArchiveCutter cutter(warc_syntax, *log,
+                       {options.max_record, must_hold, options.on_error == OnError::keep});
   const auto cut = [&](const parallel::Pending& pending) {
     if (pending.offset == 0) refuse_arc(pending.bytes);
     return cutter.cut(pending);
   };
   RewriteTotals total{.ledger = opening_ledger()};
-  parallel::run_blocks(input, sink, plan, cut, [&] {
+  parallel::run_blocks(source, sink, plan, cut, [&] {
     return std::make_unique<ArchiveWorker>(request, plan.compression, total);
   });
   cutter.refuse_other_file(total.ledger);
-  return close(std::move(total.ledger), options);
+  Outcome outcome = close(std::move(total.ledger), options);
+  outcome.ends_early = cutter.ends_early();
+  return outcome;
 }
 
 }  // namespace
