@@ -58,6 +58,7 @@ Input::Input(const std::string& path, const Meter& meter)
   if (path == "-") {
     add<io::FileSource>(io::StandardStream::input);
   } else if (auto& file = add<io::FileSource>(path); file.regular()) {
+    regular_file_ = &file;
     if (file.regular()->size > large_file_size) large_file_ = &file;
   }
   metered_ = &add<MeteredSource>(source(), meter);
@@ -154,6 +155,15 @@ std::optional<io::SharedFile> Input::as_shared_file() {
   if (!large_file_) return std::nullopt;
   metered_->take_back();
   return io::SharedFile(*large_file_, meter_.bytes);
+}
+
+std::optional<io::RandomAccess> Input::random_access() const {
+  if (!regular_file_) return std::nullopt;
+  const auto read_at = [this](std::uint64_t offset, std::span<char> into) {
+    meter_.heed_stop();
+    return io::SharedFile(*regular_file_, meter_.bytes).read_at(offset, into);
+  };
+  return io::RandomAccess{regular_file_->regular()->size, read_at};
 }
 
 io::PeekingSource& Input::peeking() {

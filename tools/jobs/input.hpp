@@ -70,6 +70,9 @@ class Input {
   /// The same bytes as `source`, if they are simply those of a large file. Read one or the other.
   std::optional<io::SharedFile> as_shared_file();
 
+  /// The bytes as they are stored, if they are those of a regular file that was named.
+  std::optional<io::RandomAccess> random_access() const;
+
  private:
   template <class Layer, class... Arguments>
   Layer& add(Arguments&&... arguments);
@@ -81,6 +84,7 @@ class Input {
   const Meter& meter_;
   io::Compression named_compression_ = io::Compression::none;
   std::vector<std::unique_ptr<Source>> layers_;
+  io::FileSource* regular_file_ = nullptr;
   /// Null unless `source` gives the bytes of a large file as they are.
   io::FileSource* large_file_ = nullptr;
   MeteredSource* metered_ = nullptr;

@@ -214,6 +214,10 @@ class Job {
     io::OutputFile output(transfer.output);
     records::Outcome outcome = process(*input, output, placement);
     if (files.in_place) refuse_if_all_bad(outcome);
+    if (files.skip_existing && outcome.ends_early) {
+      throw IoError(IoError::Kind::damaged_data,
+                    "the input is truncated; it gets no output, so the next run takes it again");
+    }
     input.reset();  // Not every system can replace a file that is open.
     output.commit();
     return outcome;

@@ -12,6 +12,7 @@
 #include "engine/parallel/stream.hpp"
 #include "filters/charset/charset.hpp"
 #include "tools/archive/binary_kinds.hpp"
+#include "tools/archive/framing/file_kind.hpp"
 #include "tools/archive/rewrite/archive.hpp"
 #include "tools/jobs/charset_check.hpp"
 
@@ -90,7 +91,9 @@ void Work::check_filtering() const {
 
 records::Outcome Work::run(Input& input, Sink& sink, const InputContext& placement,
                            const Warn& warn) const {
-  if (!settings_.raw && !placement.is_text) {
+  const std::optional<io::RandomAccess> wacz =
+      extraction_ && archive::is_wacz(placement.path) ? input.random_access() : std::nullopt;
+  if (!wacz && !settings_.raw && !placement.is_text) {
     input.decompress();
     input.warn_of_misleading_name(warn);
   }
@@ -98,6 +101,7 @@ records::Outcome Work::run(Input& input, Sink& sink, const InputContext& placeme
                             .compression = placement.compression.value_or(input.compression()),
                             .max_output = settings_.max_output};
   if (settings_.bom && placement.first) sink.write(io::compress(plan.compression, utf8_bom));
+  if (wacz) return extraction_->run_wacz(*wacz, sink, plan, as_plain_page(placement).file);
   if (extraction_) {
     return extraction_->run(input.source(), sink, plan, as_plain_page(placement));
   }

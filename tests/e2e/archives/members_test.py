@@ -9,10 +9,9 @@ import re
 import unittest
 import zlib
 
+from e2e.support import SANITIZED, run
 from warc_builder import record, resource
 from warc_case import WarcCase
-
-from e2e.support import SANITIZED, run
 
 POLICIES = ("fail", "keep", "skip")
 # Longer than a member that is checked before any of it is used.
@@ -20,7 +19,7 @@ LONG_MEMBER = 5 << 20
 
 
 def prose(generator, size):
-    words = "the of quick jinx Zebra WAVE by; 1984 (vex) glyph, quartz! Sphinx".split()
+    words = re.findall(r"\S+", "the of quick jinx Zebra WAVE by; 1984 (vex) glyph, quartz! Sphinx")
     return " ".join(generator.choices(words, k=size // 5)).encode()
 
 
@@ -136,6 +135,52 @@ class Checksums(WarcCase):
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertIn(result.stdout, [b"".join(records[:count]) for count in range(7, 11)])
         self.assertIn(b"truncated", result.stderr)
+
+
+class Downloads(WarcCase):
+    RESUMING = ("in", "--skip-existing", "-O")
+
+    def outputs(self, folder):
+        return sorted(path.name.split(".")[0] for path in (self.folder / folder).rglob("*.*"))
+
+    def test_one_that_is_cut_off_anywhere_gets_no_output(self):
+        first, last = pages(2, 40)
+        archives = {
+            "warc": (first, last),
+            "warc.gz": (gzipped(first), gzipped(last)),
+            "one.warc.gz": (b"", gzipped(first + last)),
+            "warc.zst": (zstd(first), zstd(last)),
+            "warc.xz": (lzma.compress(first), lzma.compress(last)),
+            "warc.bz2": (bz2.compress(first), bz2.compress(last)),
+        }
+        for number, (suffix, (start, end)) in enumerate(archives.items()):
+            self.write(f"in/whole{number}.{suffix}", start + end)
+            for size in range(1, len(end)):
+                self.write(f"in/cut{number}-{size}.{suffix}", start + end[:size])
+        for command in (["extract"], ["-F", "warc", "html-decode"]):
+            for policy in POLICIES:
+                folder = command[0].strip("-") + policy
+                self.message(*command, "--on-error", policy, *self.RESUMING, folder)
+                self.assertEqual(self.outputs(folder), [f"whole{n}" for n in range(len(archives))])
+
+    def test_the_next_run_takes_it_again(self):
+        archive = b"".join(map(gzipped, pages(3, 100)))
+        options = ("extract", "--on-error", "skip", "--compress", "none", *self.RESUMING, "out")
+        for size in (0, len(archive) - 30):
+            self.write("in/a.warc.gz", archive[:size])
+            self.assertRegex(self.message(*options), r"a\.warc\.gz: .*truncated")
+        self.write("in/a.warc.gz", archive)
+        self.escpipe(*options)
+        [output] = (self.folder / "out").rglob("a.*")
+        self.assertEqual(output.read_bytes().count(b"\n"), 3)
+
+    def test_damage_is_no_truncation(self):
+        good = resource(b"<p>a")
+        self.write("in/a.warc.gz", gzipped(good) + with_wrong_checksum(gzipped(good)))
+        self.write("in/b.warc.gz", gzipped(good)[:-20] + gzipped(good))
+        self.write("in/c.warc", resource(b"<p>" + 5000 * b"a")[:300] + b"\r\n\r\n" + good)
+        self.escpipe("extract", "--on-error", "skip", *self.RESUMING, "out")
+        self.assertEqual(self.outputs("out"), ["a", "b", "c"])
 
 
 class Places(WarcCase):

@@ -2,46 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <utility>
 
-#include "engine/io/compression.hpp"
 #include "engine/io/members/decompressed_source.hpp"
 #include "engine/io/sources.hpp"
 #include "tools/archive/extract/page_writer.hpp"
 #include "tools/archive/framing/cutter.hpp"
+#include "tools/archive/framing/file_kind.hpp"
+#include "tools/archive/framing/wacz.hpp"
 #include "tools/archive/rewrite/archive.hpp"
 
 namespace escpipe::archive {
 namespace {
-
-struct FileKind {
-  std::string_view suffix;
-  /// Null for a page.
-  const Syntax* syntax;
-};
-
-constexpr std::array<FileKind, 6> file_kinds{{{".warc", &warc_syntax},
-                                              {".wet", &warc_syntax},
-                                              {".arc", &arc_syntax},
-                                              {".html", nullptr},
-                                              {".htm", nullptr},
-                                              {".xhtml", nullptr}}};
-
-/// With an empty suffix if the name says nothing.
-FileKind kind_by_suffix(std::string_view path) {
-  const std::string name = ascii::to_lower(path);
-  for (const FileKind& kind : file_kinds) {
-    if (name.ends_with(kind.suffix)) return kind;
-  }
-  return {};
-}
-
-FileKind kind_by_name(std::string_view path) {
-  const bool compressed = io::compression_by_suffix(path) != io::Compression::none;
-  return kind_by_suffix(compressed ? path.substr(0, path.rfind('.')) : path);
-}
 
 /// Null for a plain page. An empty stream is an archive without records, and no page.
 const Syntax* syntax_of(io::PeekingSource& source, std::string_view path) {
@@ -105,15 +77,14 @@ class Extraction::Input {
     return writer.line_for(syntax_->read(bytes, piece.offset).value(), origin, before_growing);
   }
 
-  /// Returns whether the input was cut off.
-  bool finish(records::Ledger& ledger) const {
-    if (!cutter_) return false;
+  void finish(records::Ledger& ledger) const {
+    if (!cutter_) return;
     cutter_->refuse_other_file(ledger);
-    if (!is_empty_archive_) return cutter_->ends_early();
+    ledger.ends_early = is_empty_archive_ || cutter_->ends_early();
+    if (!is_empty_archive_) return;
     const std::unique_ptr<PageWriter> writer = make_writer();
     writer->pass_damage({records::Place::byte(0), {"the archive is truncated: it has no bytes"}});
     ledger.add(writer->take_ledger());
-    return true;
   }
 
  private:
@@ -142,8 +113,27 @@ class Extraction::Input {
 Extraction::Extraction(const ExtractOptions& options, const Catalogue& catalogue)
     : request_(options, catalogue) {}
 
-records::Outcome Extraction::run(Source& source, Sink& sink, const parallel::Plan& plan,
+records::Outcome Extraction::run(Source& source, Sink& sink, parallel::Plan plan,
                                  const PlainPage& page) const {
+  return close_page_ledger(extract(source, sink, plan, page));
+}
+
+records::Outcome Extraction::run_wacz(const io::RandomAccess& wacz, Sink& sink, parallel::Plan plan,
+                                      const std::string& file) const {
+  records::Ledger total = opening_page_ledger();
+  for_each_archive_in_wacz(wacz, [&](const std::string& name, Source& archive) {
+    records::Ledger own =
+        extract(archive, sink, plan, {.path = name, .file = fmt::format("{}#{}", file, name)});
+    if (own.first_fault) own.first_fault = in_wacz_member(*own.first_fault, name);
+    for (records::Problem& warning : own.warnings) warning = in_wacz_member(warning, name);
+    total.add(own);
+  });
+  return close_page_ledger(std::move(total));
+}
+
+/// Leaves `plan` fit to go on with the same output.
+records::Ledger Extraction::extract(Source& source, Sink& sink, parallel::Plan& plan,
+                                    const PlainPage& page) const {
   class PageWorker final : public parallel::Worker {
    public:
     PageWorker(const Input& input, records::Ledger& total)
@@ -164,14 +154,12 @@ records::Outcome Extraction::run(Source& source, Sink& sink, const parallel::Pla
 
   Input input(*this, source, page);
   records::Ledger total = opening_page_ledger();
-  parallel::run_blocks(
+  plan.earlier_output = parallel::run_blocks(
       input.source(), sink, plan,
       [&](const parallel::Pending& pending) { return input.cut(pending); },
       [&] { return std::make_unique<PageWorker>(input, total); });
-  const bool ends_early = input.finish(total);
-  records::Outcome outcome = close_page_ledger(std::move(total));
-  outcome.ends_early = ends_early;
-  return outcome;
+  input.finish(total);
+  return total;
 }
 
 bool is_archive_or_page(std::string_view path) { return !kind_by_name(path).suffix.empty(); }

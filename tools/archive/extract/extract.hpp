@@ -1,4 +1,4 @@
-// One line of JSON for each page of a WARC, WET or ARC file, or for a file that is one page.
+// One line of JSON for each page of a WARC, WET, ARC or WACZ file, or for a file that is one page.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +11,7 @@
 #include <escpipe/io.hpp>
 #include <escpipe/record_policy.hpp>
 
+#include "engine/io/sources.hpp"
 #include "engine/parallel/blocks.hpp"
 #include "engine/records/ledger.hpp"
 #include "tools/archive/extract/page_request.hpp"
@@ -29,11 +30,18 @@ class Extraction {
   /// `source` is uncompressed. To go on after a damaged member, it must be the
   /// `io::DecompressedSource` itself. Throws `RecordError` or `IoError` after writing the pages
   /// before the fault.
-  records::Outcome run(Source& source, Sink& sink, const parallel::Plan& plan,
+  records::Outcome run(Source& source, Sink& sink, parallel::Plan plan,
                        const PlainPage& page) const;
+
+  /// The same for the archives in a WACZ file, whose path was given as `file`.
+  records::Outcome run_wacz(const io::RandomAccess& wacz, Sink& sink, parallel::Plan plan,
+                            const std::string& file) const;
 
  private:
   class Input;
+
+  records::Ledger extract(Source& source, Sink& sink, parallel::Plan& plan,
+                          const PlainPage& page) const;
 
   PageRequest request_;
 };

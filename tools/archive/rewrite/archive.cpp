@@ -147,9 +147,8 @@ Outcome rewrite(const Request& request, Source& source, Sink& sink, const parall
     return std::make_unique<ArchiveWorker>(request, plan.compression, total);
   });
   cutter.refuse_other_file(total.ledger);
-  Outcome outcome = close(std::move(total.ledger), options);
-  outcome.ends_early = cutter.ends_early();
-  return outcome;
+  total.ledger.ends_early = cutter.ends_early();
+  return close(std::move(total.ledger), options);
 }
 
 }  // namespace
