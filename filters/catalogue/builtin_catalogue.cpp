@@ -18,6 +18,7 @@ static Catalogue list_filters() {
   ADD_FILTER(html_encode_type);
   ADD_FILTER(html_text_type);
   ADD_FILTER(html_links_type);
+  ADD_FILTER(html_markdown_type);
   ADD_FILTER(js_decode_type);
   ADD_FILTER(css_decode_type);
   ADD_FILTER(transcode_type);

@@ -69,7 +69,8 @@ TEST(Memory, AStepDoesNotAllocate) {
   std::string out(1000, '\0');
 
   for (const std::string_view mode : modes()) {
-    if (mode.find("auto") != mode.npos) continue;
+    // These hold as much of the input as they need.
+    if (mode.find("auto") != mode.npos || mode.starts_with("html-markdown")) continue;
     const std::size_t at_first = allocations;
     Pipeline pipeline = make_pipeline(std::string(mode) + "|html-decode");
     const std::size_t once_built = allocations;

@@ -9,7 +9,7 @@ build_packages=(
 )
 test_packages=(
   "${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev python3 python3-dev make nginx
-  nginx-dev gzip zstd xz-utils bzip2 acl curl zlib1g-dev pkg-config cmark-gfm
+  nginx-dev gzip zstd xz-utils bzip2 acl curl zlib1g-dev pkg-config cmark-gfm time
 )
 arm_packages=(cmake ninja-build python3 g++-aarch64-linux-gnu qemu-user)
 windows_packages=(

@@ -6,6 +6,7 @@
 
 #include "engine/core/pipeline_string.hpp"
 #include "filters/options/option_reader.hpp"
+#include "filters/page/extract/markdown/markdown_writer.hpp"
 #include "filters/page/extract/walkers.hpp"
 #include "filters/page/page_filter.hpp"
 
@@ -85,12 +86,22 @@ FilterType html_links_type() {
        .options = {{"of", "NAMES", "take these attributes, as in img@src+link@href"}}});
 }
 
+FilterType html_markdown_type() {
+  return page::with_page_options(page::Product::markdown,
+                                 {.name = "html-markdown",
+                                  .help = "write a page as Markdown",
+                                  .options = {{"no-links", "", "write links as their text"}}});
+}
+
 }  // namespace escpipe
 
 namespace escpipe::page {
 
 std::unique_ptr<Sink> make_writer(const Extraction& extraction, const LineRules& lines,
-                                  ResolveLink /*resolve*/) {
+                                  ResolveLink resolve) {
+  if (extraction.product == Product::markdown) {
+    return make_markdown_writer(lines, extraction.writes_links, std::move(resolve));
+  }
   if (extraction.product == Product::links) {
     return std::make_unique<LinkWriter>(extraction.link_attributes, lines);
   }
@@ -99,7 +110,7 @@ std::unique_ptr<Sink> make_writer(const Extraction& extraction, const LineRules&
 
 std::optional<Extraction> extraction_of(std::string_view pipeline) {
   // In the order of `Product`.
-  static const std::array types{html_text_type(), html_links_type()};
+  static const std::array types{html_text_type(), html_links_type(), html_markdown_type()};
   try {
     const std::vector<ParsedStage> stages = parse_pipeline(pipeline, types);
     const Options& options = stages.front().options;

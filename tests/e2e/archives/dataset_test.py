@@ -109,10 +109,19 @@ class Metadata(ExtractCase):
         )
         self.assertEqual(page["links"], [anchor["url"] for anchor in page["anchors"]])
 
+    def test_markdown_has_absolute_links(self):
+        body = b"<base href=/b/><a href=c>1</a> <a href=mailto:d@e>2</a><img src=../i>"
+        self.assertEqual(
+            self.values(at("http://a/", body), "markdown"),
+            ["[1](http://a/b/c) [2](mailto:d@e)![](http://a/i)"],
+        )
+        self.assertEqual(self.values(body, "markdown"), ["[1](c) [2](mailto:d@e)![](../i)"])
+
     def test_wet_has_its_text_and_nothing_else(self):
         text = "<html lang=en><a href=http://a/>*"
         archive = resource(text.encode(), "text/plain", kind="conversion")
-        expected = dict.fromkeys(["lang", "anchors", "canonical", "meta:a"]) | {"main": text}
+        expected = dict.fromkeys(["lang", "anchors", "canonical", "meta:a"])
+        expected |= {"main": text, "markdown": text}
         self.assertEqual(self.pages(archive, *fields(*expected)), [expected])
         self.assertEqual(self.values(archive, "a=html-text", "--lang=none"), [text])
         self.assertEqual(self.pages(archive, "--lang=en"), [])
@@ -125,7 +134,7 @@ class Metadata(ExtractCase):
             "html-text:noscript",
             "html-links:main",
         ]
-        pipelines += ["html-links:of=a@href", "html-text:only=nav,main"]
+        pipelines += ["html-links:of=a@href", "html-text:only=nav,main", "html-markdown:main"]
         shared = [f"{number}={each}" for number, each in enumerate(pipelines)]
         (page,) = self.pages(archive, *fields(*shared, "main", "title"))
         for number, each in enumerate(pipelines):

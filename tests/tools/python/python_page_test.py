@@ -9,7 +9,17 @@ from e2e.support import PATIENCE, CommandTest
 
 PAGE = '<html lang=ja><meta charset=sjis><title>表\n示</title><p>"本"<a href=../a rel=b>文</a>'
 URL = "https://a.example/b/c"
-FIELDS = ["url", "charset", "title", "text", "links", "html", "truncated", "a=url-encode"]
+FIELDS = [
+    "url",
+    "charset",
+    "title",
+    "text",
+    "links",
+    "html",
+    "truncated",
+    "markdown",
+    "a=url-encode",
+]
 
 
 class Page(CommandTest):

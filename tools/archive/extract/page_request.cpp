@@ -16,9 +16,9 @@ namespace {
 
 /// By `PageField::Kind`.
 constexpr auto page_field_names = std::to_array<std::string_view>(
-    {"id",      "url",  "date",      "charset",   "title",     "text",     "main",   "links",
-     "anchors", "lang", "canonical", "meta:NAME", "html",      "file",     "offset", "length",
-     "status",  "type", "digest",    "truncated", "warc:NAME", "http:NAME"});
+    {"id",     "url",     "date", "charset",   "title",     "text",      "main",     "markdown",
+     "links",  "anchors", "lang", "canonical", "meta:NAME", "html",      "file",     "offset",
+     "length", "status",  "type", "digest",    "truncated", "warc:NAME", "http:NAME"});
 static_assert(page_field_names.size() == static_cast<std::size_t>(PageField::Kind::pipeline));
 
 PageField parse_named_field(const std::string& text) {
@@ -115,6 +115,11 @@ void PageRequest::plan_reading(PageField& field) {
     using enum PageField::Kind;
     case text: return extract(page::extraction_of("html-text"));
     case main: return extract(page::extraction_of("html-text:main"));
+    case markdown: {
+      std::optional<page::Extraction> extraction = page::extraction_of("html-markdown:main");
+      extraction->resolves_links = true;
+      return extract(std::move(extraction));
+    }
     case pipeline: return extract(page::extraction_of(field.argument));
     case links: wanted().links = true; break;
     case anchors: wanted().anchors = true; break;

@@ -47,6 +47,7 @@ struct PageField {
     title,
     text,
     main,
+    markdown,
     links,
     anchors,
     lang,

@@ -165,6 +165,7 @@ void PageWriter::append_value(const PageField& field, const Page& page) {
     case FieldKind::charset: return line_.string(ascii::to_lower(page.payload.charset->name));
     case FieldKind::text:
     case FieldKind::main:
+    case FieldKind::markdown:
     case FieldKind::pipeline: return line_.string(text_of(field, page));
     case FieldKind::lang:
       return append_bytes(

@@ -1,0 +1,2 @@
+escpipe_script_test(markdown_test.py)
+escpipe_script_test(markdown_rendering_test.py)
