@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <escpipe/pipeline.hpp>
@@ -79,6 +80,37 @@ constexpr std::array<Charset, 39> table{{
 constexpr std::string_view forbidden_labels =
     "csiso2022kr hz-gb-2312 iso-2022-cn iso-2022-cn-ext iso-2022-kr replacement";
 
+/// Windows' code pages, but for those whose number follows "windows-" in a label.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 27> code_pages{{
+    {"65001", "UTF-8"},
+    {"1200", "UTF-16LE"},
+    {"1201", "UTF-16BE"},
+    {"932", "Shift_JIS"},
+    {"20932 51932", "EUC-JP"},
+    {"50220 50221 50222", "ISO-2022-JP"},
+    {"936 20936 51936", "GBK"},
+    {"54936", "gb18030"},
+    {"950", "Big5"},
+    {"51949", "EUC-KR"},
+    {"866", "IBM866"},
+    {"20866", "KOI8-R"},
+    {"21866", "KOI8-U"},
+    {"10000", "macintosh"},
+    {"10007", "x-mac-cyrillic"},
+    {"20127 28591", "windows-1252"},
+    {"28592", "ISO-8859-2"},
+    {"28593", "ISO-8859-3"},
+    {"28594", "ISO-8859-4"},
+    {"28595", "ISO-8859-5"},
+    {"708 28596", "ISO-8859-6"},
+    {"28597", "ISO-8859-7"},
+    {"28598", "ISO-8859-8"},
+    {"38598", "ISO-8859-8-I"},
+    {"28599", "windows-1254"},
+    {"28603", "ISO-8859-13"},
+    {"28605", "ISO-8859-15"},
+}};
+
 std::string_view take_word(std::string_view& words) {
   const std::string_view word = words.substr(0, words.find(' '));
   words.remove_prefix(std::min(word.size() + 1, words.size()));
@@ -90,6 +122,22 @@ bool has_label(std::string_view labels, std::string_view label) {
     if (ascii::equal_ignoring_case(take_word(labels), label)) return true;
   }
   return false;
+}
+
+std::string without_dashes(std::string_view text) {
+  std::string squeezed = ascii::to_lower(text);
+  std::erase_if(squeezed, [](char byte) { return byte == '-' || byte == '_'; });
+  return squeezed;
+}
+
+const Charset* find_code_page(std::string_view number) {
+  for (const std::string_view prefix : {"cp", "ms", "windows"}) {
+    if (number.starts_with(prefix)) number.remove_prefix(prefix.size());
+  }
+  for (const auto& [numbers, name] : code_pages) {
+    if (has_label(numbers, number)) return find_charset(name);
+  }
+  return find_charset(std::string("windows-").append(number));
 }
 
 }  // namespace
@@ -104,7 +152,15 @@ const Charset* find_charset(std::string_view label) {
 
 const Charset& charset_for(std::string_view label) {
   if (const Charset* charset = find_charset(label)) return *charset;
-  if (has_label(forbidden_labels, label)) {
+  const std::string squeezed = without_dashes(ascii::trim(label));
+  for (const Charset& charset : table) {
+    if (squeezed == without_dashes(charset.name) ||
+        has_label(without_dashes(charset.labels), squeezed)) {
+      return charset;
+    }
+  }
+  if (const Charset* charset = find_code_page(squeezed)) return *charset;
+  if (has_label(without_dashes(forbidden_labels), squeezed)) {
     throw UsageError("the Encoding Standard has no decoder for the charset " + quote(label) +
                      "; convert the text with iconv first");
   }

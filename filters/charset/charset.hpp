@@ -42,7 +42,8 @@ struct Charset {
 /// ISO-2022-KR. Letter case and surrounding spaces do not matter.
 const Charset* find_charset(std::string_view label);
 
-/// The same, but throws `UsageError` with a suggestion.
+/// For a label that a user gives, which may also be a Windows code page ("932", "cp932"), and have
+/// '_' or nothing for '-'. Throws `UsageError` with a suggestion.
 const Charset& charset_for(std::string_view label);
 
 const Charset& utf8();

@@ -2,14 +2,11 @@
 
 #include <ratio>
 
-#include <escpipe/catalogue.hpp>
 #include <escpipe/codec.hpp>
 
 #include "engine/core/ascii.hpp"
 #include "engine/simd/instruction_set.hpp"
 #include "filters/charset/recoder.hpp"
-#include "filters/options/labelled_input.hpp"
-#include "filters/options/option_reader.hpp"
 
 namespace escpipe::charset {
 namespace {
@@ -33,7 +30,8 @@ class TranscodeMachine {
     return {.triggers = keeps_ascii ? ascii::non_ascii : Traits{}.triggers,
             .resets_at_line_feed = keeps_ascii,
             .preserves_utf8 = to_.is_utf8(),
-            .output_charset = to_.name};
+            .output_charset = to_.name,
+            .converts_to = to_.name};
   }
 
   bool kernel_may_run() const { return has_kernel_ && recoder_.may_convert(); }
@@ -69,47 +67,11 @@ class TranscodeMachine {
   bool has_kernel_ = simd::in_use() != simd::InstructionSet::scalar;
 };
 
-const Charset& source_charset(const OptionReader& options, const Constraints& constraints) {
-  const Charset* const named = options.charset("from");
-  // Text that has been converted already leaves `from` nothing to do.
-  if (named && !constraints.input_is_utf8) return *named;
-  const Charset* const labelled = legacy_charset(constraints);
-  return labelled ? *labelled : utf8();
-}
-
-FilterType::Passes make_transcode(const Options& given, const Constraints& constraints) {
-  const OptionReader options(given);
-  return one_pass(std::make_unique<Codec<TranscodeMachine>>(
-      source_charset(options, constraints), options.has("to") ? *options.charset("to") : utf8(),
-      options.has("strict"),
-      options.has("jis-variants") ? Dialect::jis_variants : Dialect::whatwg));
-}
-
 }  // namespace
 
-std::unique_ptr<Filter> make_transcoder(const Charset& from, const Charset& to, bool strict) {
-  return std::make_unique<Codec<TranscodeMachine>>(from, to, strict, Dialect::whatwg);
+std::unique_ptr<Filter> make_transcoder(const Charset& from, const Charset& to, bool strict,
+                                        Dialect dialect) {
+  return std::make_unique<Codec<TranscodeMachine>>(from, to, strict, dialect);
 }
 
 }  // namespace escpipe::charset
-
-namespace escpipe {
-
-FilterType transcode_type() {
-  return {
-      .name = "transcode",
-      .help = "convert text from one charset to another",
-      .options =
-          {
-              {"from", "LABEL",
-               "the charset of the input; the default is what is known of it, or UTF-8"},
-              {"to", "LABEL", "the charset of the output; the default is UTF-8"},
-              {"strict", "", "invalid or unmappable text is an error"},
-              {"jis-variants", "", std::string(charset::jis_variants_help)},
-          },
-      .make = charset::make_transcode,
-      .input_charset_option = "from",
-  };
-}
-
-}  // namespace escpipe

@@ -1,3 +1,5 @@
+#include "filters/html/html_decoder.hpp"
+
 #include <memory>
 #include <ratio>
 #include <type_traits>
@@ -13,7 +15,6 @@
 #include "filters/html/reference_match.hpp"
 #include "filters/options/labelled_input.hpp"
 #include "filters/options/option_reader.hpp"
-#include "filters/page/page_filters.hpp"
 
 namespace escpipe::html {
 namespace {
@@ -72,10 +73,6 @@ std::unique_ptr<Filter> make_dotnet_decoder(ReferenceRules rules) {
 
 FilterType::Passes make_html_decode(const Options& given, const Constraints& constraints) {
   const OptionReader options(given);
-  options.combines_only("markup", {"strict", "semicolon", "charset", "fallback"});
-  if (!options.has("markup") && (options.has("charset") || options.has("fallback"))) {
-    throw UsageError("'charset' and 'fallback' need 'markup'");
-  }
   options.combines_only("dotnet", {"keep", "repeat"});
   const ReferenceRules rules{
       .attribute = options.has("attribute"),
@@ -85,10 +82,6 @@ FilterType::Passes make_html_decode(const Options& given, const Constraints& con
       .keep_noncharacters = constraints.keep_noncharacters,
       .surrogates = options.has("surrogates"),
   };
-
-  if (options.has("markup")) {
-    return one_pass(page::make_markup_decoder(page::source_of(given, constraints), rules));
-  }
 
   FilterType::Passes passes = conversion_to_utf8(constraints);
   for (std::size_t pass = 0; pass < options.passes(); ++pass) {
@@ -100,11 +93,8 @@ FilterType::Passes make_html_decode(const Options& given, const Constraints& con
 }
 
 }  // namespace
-}  // namespace escpipe::html
 
-namespace escpipe {
-
-FilterType html_decode_type() {
+FilterType decode_type() {
   return {
       .name = "html-decode",
       .help = "decode character references",
@@ -115,15 +105,12 @@ FilterType html_decode_type() {
               {"semicolon", "", "a name counts only with its semicolon"},
               {"keep", "CHARS", "references to these ASCII characters stay"},
               {"surrogates", "", "join the references of a high and a low surrogate"},
-              {"markup", "", "for whole pages: decode only what leaves the same DOM"},
-              page::charset_option(),
-              page::fallback_option(),
               {"strict", "", "a parse error in a reference is an error"},
               {"repeat", "N", "make N passes, 1 to 8"},
               {"dotnet", "", "do exactly as HttpUtility.HtmlDecode"},
           },
-      .make = html::make_html_decode,
+      .make = make_html_decode,
   };
 }
 
-}  // namespace escpipe
+}  // namespace escpipe::html

@@ -1,13 +1,13 @@
 #include "filters/page/page_filter.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <new>
 #include <optional>
 #include <utility>
 
 #include "engine/core/ascii.hpp"
 #include "filters/options/option_reader.hpp"
-#include "filters/page/charset/evidence.hpp"
 
 namespace escpipe::page {
 namespace {
@@ -18,6 +18,8 @@ using charset::Charset;
 constexpr std::size_t window_size = std::size_t{16} * 1024;
 constexpr ByteSet depends_on_charset = ascii::non_ascii | ByteSet("\x1B");
 
+constinit std::atomic<Guesser> installed_guesser = nullptr;
+
 /// Takes bytes off `from` while there is room in `to`.
 void move_bytes(std::string_view& from, std::span<char>& to) {
   const std::size_t size = from.copy(to.data(), to.size());
@@ -25,6 +27,8 @@ void move_bytes(std::string_view& from, std::span<char>& to) {
   to = to.subspan(size);
 }
 
+/// It asks `choose_charset` once its window is full. It does not wait for that where the answer is
+/// plain sooner: from a mark, the transport's label, or a page that says or shows that it is UTF-8.
 class PageFilter final : public Filter {
  public:
   PageFilter(const Source& source, Purpose purpose, std::unique_ptr<Consumer> consumer)
@@ -32,7 +36,7 @@ class PageFilter final : public Filter {
         purpose_(purpose),
         consumer_(std::move(consumer)),
         converter_(source.strict),
-        evidence_(source.transport ? nullptr : std::make_unique<Evidence>()) {
+        evidence_(source.hints.transport ? nullptr : std::make_unique<Evidence>()) {
     reset();
   }
 
@@ -57,6 +61,7 @@ class PageFilter final : public Filter {
     pending_ = replay_ = {};
     charset_ = nullptr;
     start_ = window_used_ = 0;
+    first_bytes_.clear();
     error_ = {};
     last_ampersand_.reset();
   }
@@ -68,11 +73,13 @@ class PageFilter final : public Filter {
     if (leaves_alone())
       return {.triggers = {}, .resets_at_line_feed = true, .preserves_utf8 = true};
     Traits traits{.preserves_utf8 = true};
-    const bool keeps_ascii = !source_.transport || source_.transport->is_ascii_compatible();
+    const bool keeps_ascii =
+        !source_.hints.transport || source_.hints.transport->is_ascii_compatible();
     if (purpose_ != Purpose::extract && keeps_ascii) {
-      traits.triggers = depends_on_charset | ByteSet("<&");
+      traits.triggers =
+          depends_on_charset | ByteSet(source_.served_as == ServedAs::css ? "@" : "<&");
     }
-    const bool may_copy = purpose_ == Purpose::edit && !source_.transport && !source_.fallback;
+    const bool may_copy = purpose_ == Purpose::edit && !source_.hints.transport && !has_fallback();
     traits.output_type = consumer_->output_type();
     traits.converts_documents = purpose_ == Purpose::convert;
     if (!may_copy) traits.output_charset = utf8_name;
@@ -94,8 +101,9 @@ class PageFilter final : public Filter {
   };
 
   bool leaves_alone() const {
-    return source_.served_as == ServedAs::plain_text && purpose_ != Purpose::convert;
+    return !is_markup(source_.served_as) && purpose_ != Purpose::convert;
   }
+  bool has_fallback() const { return source_.hints.fallback || source_.hints.guess; }
   std::string_view window() const { return {window_.get(), window_used_}; }
 
   Status run(std::string_view& in, std::span<char>& out, bool last) {
@@ -134,7 +142,7 @@ class PageFilter final : public Filter {
 
   void meet_the_end() {
     switch (phase_) {
-      case Phase::byte_order_mark: return do_without_mark();
+      case Phase::byte_order_mark: return judge_mark();
       case Phase::waiting: return decide();
       case Phase::copying: phase_ = Phase::ended; return;
       case Phase::reading: phase_ = Phase::ending; return pass_on_converted(converter_.finish());
@@ -143,38 +151,45 @@ class PageFilter final : public Filter {
   }
 
   void take_mark(std::string_view& bytes) {
-    window_[window_used_] = bytes.front();
-    const std::string_view start(window_.get(), window_used_ + 1);
-    const auto marks = std::span(byte_order_marks).first(source_.converted ? 1 : 3);
-    const auto mark = std::ranges::find_if(
-        marks, [&](const ByteOrderMark& each) { return each.bytes.starts_with(start); });
-    if (mark == marks.end()) return do_without_mark();
-    bytes.remove_prefix(1);
-    if (++window_used_ < mark->bytes.size()) return;
-
-    const Charset& charset = *charset::find_charset(mark->label);
-    if (!charset.is_utf8() || purpose_ == Purpose::extract) start_ = std::exchange(window_used_, 0);
-    read_as(charset);
+    first_bytes_.push(take_slice(bytes, 1).front());
+    const std::string_view start = first_bytes_.view();
+    const auto may_follow = [&](const ByteOrderMark& mark) {
+      return mark.bytes.size() > start.size() && mark.bytes.starts_with(start);
+    };
+    if (source_.converted ? !may_follow(utf8_mark)
+                          : std::ranges::none_of(byte_order_marks, may_follow)) {
+      judge_mark();
+    }
   }
 
-  void do_without_mark() {
-    if (source_.transport) return read_as(*source_.transport);
-    phase_ = Phase::ascii;
-    if (window_used_ == 0) return;
-    start_waiting();
-    look_for_label(window());
+  void judge_mark() {
+    replay_ = first_bytes_.view();
+    const ByteOrderMark* const mark = mark_of(replay_);
+    if (!mark) {
+      phase_ = Phase::ascii;
+      if (source_.hints.transport) read_as(*source_.hints.transport);
+      return;
+    }
+    const Charset* const charset = mark->charset();
+    if (!charset) return fail(0, "the text is UTF-32, which is not read; convert it with iconv");
+    if (!charset->is_utf8() || purpose_ == Purpose::extract) {
+      start_ = take_slice(replay_, mark->bytes.size()).size();
+    }
+    read_as(*charset);
   }
 
   void take_ascii(std::string_view& bytes) {
     const std::string_view plain = take_slice(bytes, finder_.find(bytes.substr(0, max_slice)));
     if (plain.empty()) return start_waiting();
-    look_for_label(plain);
+    evidence_->look_for_label(plain);
     start_ += plain.size();
     pass_on(plain);
   }
 
-  void look_for_label(std::string_view bytes) { evidence_->look_for_label(bytes); }
-  bool says_utf8() const { return evidence_->label() == &charset::utf8(); }
+  bool says_utf8() {
+    const std::optional<CharsetChoice> label = evidence_->label();
+    return label && label->charset->is_utf8();
+  }
 
   void start_waiting() {
     if (says_utf8() && evidence_->label_is_final()) return read_as(charset::utf8());
@@ -188,7 +203,7 @@ class PageFilter final : public Filter {
     const std::string_view more = take_slice(bytes, window_size - window_used_);
     window_used_ += more.copy(&window_[window_used_], more.size());
     if (starts_as_utf8()) return read_as(charset::utf8());
-    look_for_label(more);
+    evidence_->look_for_label(more);
     if (says_utf8() && evidence_->label_is_final()) return read_as(charset::utf8());
     if (window_used_ == window_size) decide();
   }
@@ -207,24 +222,25 @@ class PageFilter final : public Filter {
   }
 
   void decide() {
-    const Charset& utf8 = charset::utf8();
-    const Charset* const label = evidence_->label();
-    if (evidence_->fits(window(), utf8) &&
-        (!label || evidence_->has_characters(window(), utf8, convincing_characters))) {
-      return read_as(utf8);
+    if (const auto choice = choose_charset(window(), Seen::window, source_.hints, *evidence_)) {
+      return read_as(*choice->charset);
     }
-    if (label || source_.fallback) return read_as(label ? *label : *source_.fallback);
-    if (purpose_ != Purpose::edit) {
-      return fail(start_, "the page is not UTF-8 and declares no charset; name one with fallback=");
-    }
+    if (has_fallback() || purpose_ != Purpose::edit) return fail(start_, why_no_charset());
     replay_ = window();
     finish_consumer(Phase::copying);
+  }
+
+  const char* why_no_charset() const {
+    if (has_fallback()) return "the page's charset cannot be guessed; name one with fallback=";
+    return evidence_->has_unknown_label()
+               ? "the page is not UTF-8 and declares an unknown charset; name one with fallback="
+               : "the page is not UTF-8 and declares no charset; name one with fallback=";
   }
 
   void read_as(const Charset& charset) {
     charset_ = &charset;
     converter_.start(charset);
-    replay_ = window();
+    if (window_used_ > 0) replay_ = window();
     phase_ = Phase::reading;
   }
 
@@ -299,7 +315,9 @@ class PageFilter final : public Filter {
   std::size_t window_used_ = 0;
   /// The offset of the window in the stream.
   std::uint64_t start_ = 0;
-  /// Once the charset is chosen, the part of the window that is yet to be read in it.
+  /// Those that may be a byte order mark.
+  FixedString<4> first_bytes_;
+  /// What was held, there or in the window, and is read before more input.
   std::string_view replay_;
   /// How far `starts_as_utf8` has come.
   std::size_t checked_ = 0;
@@ -310,26 +328,35 @@ class PageFilter final : public Filter {
 
 Source source_of(const Options& given, const Constraints& constraints) {
   const OptionReader options(given);
-  Source source{.transport = options.charset("charset"),
-                .fallback = options.charset("fallback"),
+  const bool guesses = ascii::equal_ignoring_case(options.value("fallback"), "auto");
+  Source source{.hints = {.transport = options.charset("charset"),
+                          .fallback = guesses ? nullptr : options.charset("fallback"),
+                          .guess = guesses ? installed_guesser.load() : nullptr},
                 .served_as = constraints.served_as,
                 .strict = options.has("strict"),
                 .converted = constraints.input_is_utf8};
-  if (source.fallback && source.fallback->is_utf16()) {
+  if (guesses && !source.hints.guess) {
+    throw UsageError("fallback=auto works only in the command and in Python; name a charset");
+  }
+  if (source.hints.fallback && source.hints.fallback->is_utf16()) {
     throw UsageError("a fallback cannot be UTF-16, which has no ASCII; name it with charset=");
   }
-  if (source.converted || !source.transport) {
-    source.transport = charset::find_charset(source.converted ? utf8_name : constraints.charset);
+  if (source.converted || !source.hints.transport) {
+    source.hints.transport =
+        charset::find_charset(source.converted ? utf8_name : constraints.charset);
   }
   return source;
 }
+
+void install_guesser(Guesser guesser) { installed_guesser = guesser; }
 
 OptionType charset_option() {
   return {"charset", "LABEL", "the charset that HTTP gave, which outranks the page's own"};
 }
 
 OptionType fallback_option() {
-  return {"fallback", "LABEL", "the charset of a page that declares none and is not UTF-8"};
+  return {"fallback", "LABEL",
+          "the charset of a page that declares none and is not UTF-8, or auto"};
 }
 
 std::unique_ptr<Filter> make_page_filter(const Source& source, Purpose purpose,

@@ -5,17 +5,14 @@
 
 #include <escpipe/catalogue.hpp>
 
-#include "filters/charset/charset.hpp"
+#include "filters/page/charset/choice.hpp"
 #include "filters/page/consumer.hpp"
 
 namespace escpipe::page {
 
 /// What is known of a page before its first byte.
 struct Source {
-  /// What HTTP said, or null.
-  const charset::Charset* transport = nullptr;
-  /// For a page that declares nothing and is not UTF-8, or null.
-  const charset::Charset* fallback = nullptr;
+  Hints hints;
   ServedAs served_as = ServedAs::unknown;
   /// Invalid bytes are an error.
   bool strict = false;
@@ -26,7 +23,11 @@ struct Source {
 /// From the `charset`, `fallback` and `strict` options, and the host. Throws `UsageError`.
 Source source_of(const Options& options, const Constraints& constraints);
 
-/// The declarations of the first two.
+/// Gives `fallback=auto` its meaning, in all of the process. The library has no guesser of its own,
+/// so that it needs no other library.
+void install_guesser(Guesser guesser);
+
+/// The declarations of `charset` and `fallback`.
 OptionType charset_option();
 OptionType fallback_option();
 
@@ -35,7 +36,7 @@ enum class Purpose {
   convert,
   /// Copies the invalid bytes of UTF-8, and the rest of a page whose charset is unknown.
   edit,
-  /// Drops UTF-8's byte order mark, and leaves plain text alone, as `edit` does.
+  /// Drops UTF-8's byte order mark, and leaves what is not markup alone, as `edit` does.
   extract,
 };
 

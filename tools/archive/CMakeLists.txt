@@ -1,13 +1,12 @@
 # Web archives: their framing, HTTP payloads, digests, rewriting and extraction.
 
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
 find_package(fmt REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(escpipe_archive STATIC ${sources})
 target_link_libraries(escpipe_archive PUBLIC escpipe_records escpipe_parallel
-                      PRIVATE Boost::url fmt::fmt OpenSSL::Crypto)
+                      PRIVATE fmt::fmt OpenSSL::Crypto)
 escpipe_link_system_library(escpipe_archive brotlidec brotli/decode.h)
 escpipe_link_system_library(escpipe_archive idn2 idn2.h)
 escpipe_link_system_library(escpipe_archive uchardet uchardet/uchardet.h)

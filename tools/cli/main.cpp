@@ -9,6 +9,7 @@
 #include "engine/io/file.hpp"
 #include "engine/io/output_file.hpp"
 #include "engine/io/system.hpp"
+#include "tools/archive/http/charset_guess.hpp"
 #include "tools/cli/advice.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
@@ -84,5 +85,6 @@ void fail_when_out_of_memory() {
 int main(int count, char** arguments) {
   escpipe::cli::fail_when_out_of_memory();
   escpipe::io::prepare_process();
+  escpipe::archive::enable_charset_guessing();
   return escpipe::cli::run_and_explain(count, arguments);
 }

@@ -1,6 +1,7 @@
 #include "filters/page/charset/evidence.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace escpipe::page {
 namespace {
@@ -16,19 +17,24 @@ std::uint64_t count_iso_2022_jp_escapes(std::string_view bytes) {
 
 }  // namespace
 
-bool Evidence::fits(std::string_view bytes, const charset::Charset& charset) {
+std::uint64_t Evidence::count_invalid(std::string_view bytes, const charset::Charset& charset,
+                                      std::uint64_t most) {
   converter_.start(charset);
-  // Errors are slow to read, so stop once the bytes could not hold nine valid characters for each.
-  const std::size_t most_invalid = bytes.size() / (1 + 9 * (charset.is_utf8() ? 2 : 1));
   constexpr std::size_t stride = 256;
-  std::string_view rest = bytes;
-  for (std::size_t size = stride; !rest.empty(); size += stride) {
-    for (std::string_view part = take_slice(rest, size); !part.empty();) converter_.convert(part);
-    if (converter_.invalid_characters() > most_invalid) return false;
+  for (std::size_t size = stride; !bytes.empty() && converter_.invalid_characters() <= most;
+       size += stride) {
+    for (std::string_view part = take_slice(bytes, size); !part.empty();) converter_.convert(part);
   }
+  return converter_.invalid_characters();
+}
+
+bool Evidence::fits(std::string_view bytes, const charset::Charset& charset) {
+  // With more, the bytes could not hold nine valid characters for each.
+  const std::size_t most_invalid = bytes.size() / (1 + 9 * (charset.is_utf8() ? 2 : 1));
+  const std::uint64_t invalid = count_invalid(bytes, charset, most_invalid);
+  if (invalid > most_invalid) return false;
   const std::uint64_t escapes = charset.is_utf8() ? count_iso_2022_jp_escapes(bytes) : 0;
-  const std::uint64_t invalid = converter_.invalid_characters() + escapes;
-  return has_characters(bytes, charset, 10 * invalid - escapes);
+  return has_characters(bytes, charset, 10 * invalid + 9 * escapes);
 }
 
 bool Evidence::has_characters(std::string_view bytes, const charset::Charset& charset,
@@ -43,30 +49,59 @@ bool Evidence::has_characters(std::string_view bytes, const charset::Charset& ch
   return count == 0;
 }
 
-void Evidence::start(ServedAs served_as) {
-  served_as_ = served_as;
-  reader_.reset();
+bool Evidence::is_valid(std::string_view bytes, const charset::Charset& charset,
+                        std::uint64_t count) {
+  return count_invalid(bytes, charset, 0) == 0 && has_characters(bytes, charset, count);
 }
 
-void Evidence::look_for_label(std::string_view& bytes) {
+bool Evidence::may_be_damaged_utf8(std::string_view bytes) {
+  constexpr std::uint64_t few = 3;
+  const charset::Charset& utf8 = charset::utf8();
+  // A valid character takes two bytes or more.
+  const std::uint64_t invalid = count_invalid(bytes, utf8, few + bytes.size() / 3);
+  // However long a text in ISO-2022-JP is, two escape sequences may be all that shows it.
+  const std::uint64_t escapes = count_iso_2022_jp_escapes(bytes);
+  return (invalid <= few && escapes == 0) || has_characters(bytes, utf8, 2 * invalid + escapes);
+}
+
+void Evidence::start(ServedAs served_as, std::string_view whole) {
+  served_as_ = served_as;
+  unread_ = whole;
+  reader_.reset();
+  rule_ = {};
+}
+
+void Evidence::read_labels(std::string_view& bytes, std::size_t rank) {
+  if (served_as_ == ServedAs::css) return rule_.read(bytes);
   // Most pages declare in their first lines, and are not read much further.
   constexpr std::size_t stride = 1024;
-  while (!bytes.empty() && !label_is_final()) {
-    reader_.read(take_slice(bytes, stride));
+  while (!bytes.empty() && !label_is_final(rank)) {
+    reader_.read(take_slice(bytes, rank == 0 ? stride : max_slice));
     reader_.take_output();
   }
 }
 
-void Evidence::look_for_all_labels(std::string_view bytes) {
-  while (!bytes.empty() && served_as_ != ServedAs::plain_text) {
-    reader_.read(take_slice(bytes));
-    reader_.take_output();
+bool Evidence::label_is_final(std::size_t rank) const {
+  switch (served_as_) {
+    case ServedAs::plain_text: return true;
+    case ServedAs::css: return rule_.is_decided();
+    case ServedAs::xml: return reader_.declared().xml || !reader_.in_declaration();
+    default: return rank < reader_.declared().metas().size();
   }
 }
 
-const charset::Charset* Evidence::label() const {
-  const bool xml_first = served_as_ == ServedAs::xml && declared().xml;
-  return xml_first || declared().metas().empty() ? declared().xml : declared().metas().front();
+std::optional<CharsetChoice> Evidence::label(std::size_t rank) {
+  read_labels(unread_, rank);
+  const Declared& declared = reader_.declared();
+  // XML has no meta elements to speak of.
+  const std::size_t metas = served_as_ == ServedAs::xml ? 0 : declared.metas().size();
+  if (rank < metas) return {{declared.metas()[rank], CharsetSource::meta}};
+  if (rank > metas) return std::nullopt;
+  if (declared.xml) return {{declared.xml, CharsetSource::xml_declaration}};
+  if (rule_.label().empty()) return std::nullopt;
+  const charset::Charset* const ruled = meaning_in_a_page(charset::find_charset(rule_.label()));
+  if (ruled) return {{ruled, CharsetSource::charset_rule}};
+  return std::nullopt;
 }
 
 }  // namespace escpipe::page

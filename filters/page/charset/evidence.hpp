@@ -1,63 +1,84 @@
-// What a page's bytes show of its charset. `PageFilter` weighs this for a stream, and
-// `WholePageReader` for a page that is all at hand.
+// What a document's bytes show of its charset. `choose_charset` weighs it.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include <escpipe/catalogue.hpp>
 
 #include "engine/simd/byte_finder.hpp"
 #include "filters/page/charset/converter.hpp"
+#include "filters/page/charset/sniffing.hpp"
+#include "filters/page/rewrite/charset_rule.hpp"
 #include "filters/page/rewrite/rewriter.hpp"
 
 namespace escpipe::page {
 
-struct ByteOrderMark {
-  std::string_view bytes;
-  std::string_view label;
+constexpr bool is_markup(ServedAs served_as) {
+  return served_as != ServedAs::plain_text && served_as != ServedAs::css;
+}
+
+enum class CharsetSource {
+  byte_order_mark,
+  transport,
+  valid_utf8,
+  meta,
+  xml_declaration,
+  charset_rule,
+  fallback,
+  guess,
 };
 
-inline constexpr ByteOrderMark utf8_mark{"\xEF\xBB\xBF", "utf-8"};
-inline constexpr std::array<ByteOrderMark, 3> byte_order_marks{
-    {utf8_mark, {"\xFF\xFE", "utf-16le"}, {"\xFE\xFF", "utf-16be"}}};
+struct CharsetChoice {
+  const charset::Charset* charset;
+  CharsetSource source;
+};
 
-/// So many non-ASCII characters that fit UTF-8 outweigh whatever a page declares.
-inline constexpr std::size_t convincing_characters = 8;
-
+/// A character that is cut off by the end of the bytes counts as nothing.
 class Evidence {
  public:
-  /// Whether at most one in ten of the non-ASCII characters is invalid. One that is cut off by the
-  /// end does not count. In UTF-8, ISO-2022-JP's escape sequences count as invalid.
+  /// Whether at most one in ten of the non-ASCII characters is invalid. In UTF-8, ISO-2022-JP's
+  /// escape sequences count as invalid.
   bool fits(std::string_view bytes, const charset::Charset& charset);
 
   /// Whether there are this many non-ASCII characters, valid or not.
   bool has_characters(std::string_view bytes, const charset::Charset& charset, std::uint64_t count);
 
-  /// Starts on the declarations of a new page.
-  void start(ServedAs served_as);
+  /// Whether there are so many, and none that is invalid.
+  bool is_valid(std::string_view bytes, const charset::Charset& charset, std::uint64_t count);
 
-  /// Reads on for declarations, until there is one that no later one can outrank.
-  void look_for_label(std::string_view& bytes);
-  void look_for_all_labels(std::string_view bytes);
+  /// Whether there are as many valid non-ASCII characters as invalid ones, or under four of those.
+  bool may_be_damaged_utf8(std::string_view bytes);
 
-  bool label_is_final() const {
-    return served_as_ == ServedAs::plain_text || !declared().metas().empty() ||
-           (served_as_ == ServedAs::xml && declared().xml);
+  /// Starts on the declarations of a new document. `whole` is all of it, and is read only as far as
+  /// `label` needs. A stream is given to `look_for_label` instead.
+  void start(ServedAs served_as, std::string_view whole = {});
+  void look_for_label(std::string_view bytes) { read_labels(bytes, 0); }
+
+  /// The known charsets that are declared so far, by rank from 0.
+  std::optional<CharsetChoice> label(std::size_t rank = 0);
+  /// Whether nothing further on can change that.
+  bool label_is_final(std::size_t rank = 0) const;
+  /// Where `label` finds none: whether that is because the one declared is unknown.
+  bool has_unknown_label() const {
+    return reader_.declared().has_unknown_label || !rule_.label().empty();
   }
 
-  /// The declaration that ranks first so far, or null.
-  const charset::Charset* label() const;
-  const Declared& declared() const { return reader_.declared(); }
-
  private:
+  /// Stops soon after `most`, since errors are slow to read.
+  std::uint64_t count_invalid(std::string_view bytes, const charset::Charset& charset,
+                              std::uint64_t most);
+  void read_labels(std::string_view& bytes, std::size_t rank);
+
   ServedAs served_as_ = ServedAs::unknown;
+  std::string_view unread_;
   Converter converter_;
   simd::ByteFinder lead_bytes_{ByteSet::range(0xC0, 0xFF)};
   /// Its output is dropped. So a declaration is exactly what would be relabelled.
   PageRewriter reader_;
+  CharsetRule rule_;
 };
 
 }  // namespace escpipe::page

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "filters/html/reference_machine.hpp"
-#include "filters/page/charset/declarations.hpp"
 #include "filters/page/consumer.hpp"
+#include "filters/page/rewrite/declarations.hpp"
 #include "filters/page/rewrite/readings.hpp"
 
 namespace escpipe::page {

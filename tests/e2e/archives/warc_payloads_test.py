@@ -55,7 +55,7 @@ class Selection(WarcCase):
             + resource(PAGE, kind="request")
             + resource(PAGE, "text/css")
             + response(PAGE, HTML, "Content-Type: application/json")
-            + response(PAGE)
+            + response(b"&eacute;")
             + response(b"", HTML, "Content-Encoding: br")
         )
 
@@ -105,6 +105,7 @@ class Codings(WarcCase):
         for body in [
             chunked(PAGE),
             chunked(PAGE)[:-2],
+            chunked(PAGE) + b"more",
             chunked(PAGE).replace(b"\r\n", b"\n"),
             b"00%X ;a=b\r\n%s\r\n0\r\nExpires: 0\r\n\r\n" % (len(PAGE), PAGE),
         ]:
@@ -146,9 +147,8 @@ class Codings(WarcCase):
             ("broken_coding", "Content-Encoding: br", stored_brotli(PAGE)[:-2]),
             ("broken_coding", "Content-Encoding: zstd", stored_zstd(PAGE)[:-2]),
             ("broken_coding", "Transfer-Encoding: chunked", chunked(PAGE)[:-5]),
-            ("broken_coding", "Transfer-Encoding: chunked", chunked(PAGE) + b"more"),
             ("broken_coding", "Transfer-Encoding: chunked", b"ffffffffffffffff\r\n" + PAGE),
-            ("unknown_coding", "Content-Encoding: compress", PAGE),
+            ("unknown_coding", "Content-Encoding: compress", b"\x1f\x9d\x90" + PAGE),
             ("broken_coding", "Content-Encoding: gzip", gzip.compress(PAGE) + b"\x1f\x8b\x08"),
         ]:
             with self.subTest(body=body):

@@ -1,42 +1,16 @@
-// Boost.URL resolves by RFC 3986. Links are first brought from what the URL Standard tolerates to
-// that syntax, and the result to our spelling.
-
 #include "tools/archive/extract/link_resolver.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/url/parse.hpp>
-#include <boost/url/url.hpp>
-
-#include <escpipe/escpipe.hpp>
+#include <cstdint>
+#include <utility>
 
 #include "tools/archive/framing/header_block.hpp"
+#include "tools/archive/result_checks.hpp"
 
 namespace escpipe::archive {
 namespace {
-
-namespace urls = boost::urls;
-
-constexpr std::size_t npos = std::string_view::npos;
-
-/// Boost refuses some of these where browsers take them, and respells escapes. So it is shown each
-/// as '~' and its position here.
-constexpr std::string_view masked = "~%[]#";
-
-void append_masked(std::string_view text, std::string& out) {
-  for (const char byte : text) {
-    const std::size_t position = masked.find(byte);
-    if (position != npos) out += '~';
-    out += position == npos ? byte : static_cast<char>('0' + position);
-  }
-}
-
-void append_unmasked(std::string_view text, std::string& out) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    out += text[i] == '~' ? masked[text[++i] - '0'] : text[i];
-  }
-}
 
 /// https://url.spec.whatwg.org/#concept-basic-url-parser, up to its state machine. In http and
 /// https, a backslash before the query is a slash too.
@@ -63,120 +37,140 @@ std::string scheme_of(std::string_view link) {
 
 bool is_http(std::string_view scheme) { return scheme == "http" || scheme == "https"; }
 
-/// Nothing if it has no host, or one that holds what no host may.
-std::optional<std::string> spell_authority(std::string_view authority, std::string_view scheme) {
-  std::string_view host = authority.substr(authority.rfind('@') + 1);
-  std::string spelled(authority.substr(0, authority.size() - host.size()));
-  // Only the last '@' ends the credentials.
-  while (spelled.find('@') != spelled.rfind('@')) spelled.replace(spelled.find('@'), 1, "%40");
-  const std::size_t colon = host.find(':', host.starts_with('[') ? host.find(']') : 0);
-  const std::string_view digits = colon == npos ? "" : host.substr(colon + 1);
-  host = host.substr(0, colon);
-  const std::optional<std::uint64_t> port = parse_number(digits);
-  if (host.empty() || (!digits.empty() && port.value_or(UINT64_MAX) > UINT16_MAX))
-    return std::nullopt;
-
-  while (!host.empty()) {
-    const bool is_escape = host.front() == '%';
-    if (is_escape && host[1] < '8') return std::nullopt;
-    const std::string_view part = host.substr(0, is_escape ? 3 : host.find('%'));
-    spelled += is_escape ? std::string(part) : ascii::to_lower(part);
-    host.remove_prefix(part.size());
-  }
-  if (port && *port != (scheme == "http" ? 80U : 443U)) spelled += fmt::format(":{}", *port);
-  return spelled;
+/// Takes all before the first of `stops` off `text`.
+std::string_view take_before(std::string_view& text, const ByteSet& stops) {
+  const std::string_view taken(
+      text.begin(), std::ranges::find_if(text, [&](char byte) { return stops.contains(byte); }));
+  text.remove_prefix(taken.size());
+  return taken;
 }
+
+constexpr ByteSet ends_path("?#");
+constexpr ByteSet ends_authority("/?#");
 
 }  // namespace
 
-struct LinkResolver::State {
-  /// What Boost is to resolve, for a cleaned link. Nothing unless that leads to http or https.
-  std::optional<std::string> reference_for(std::string_view link) {
-    const std::string written_scheme = scheme_of(link);
-    const std::string base_scheme = base ? std::string(base->scheme()) : "";
-    const std::string& scheme = written_scheme.empty() ? base_scheme : written_scheme;
-    if (!is_http(scheme)) return std::nullopt;
-    const std::string normal =
-        normalizer.apply(link.substr(written_scheme.empty() ? 0 : scheme.size() + 1));
-    std::string_view rest = normal;
-
-    std::string reference;
-    if (scheme != base_scheme || rest.starts_with("//")) {
-      rest.remove_prefix(std::min(rest.find_first_not_of('/'), rest.size()));
-      const std::string_view written = rest.substr(0, rest.find_first_of("/?#"));
-      rest.remove_prefix(written.size());
-      const std::optional<std::string> authority = spell_authority(written, scheme);
-      if (!authority) return std::nullopt;
-      reference = scheme + "://";
-      append_authority(*authority, reference);
-      if (!rest.starts_with('/')) reference += '/';
-    } else if (rest.find_first_of("/?#") != 0 && !rest.empty()) {
-      // A colon in the first segment would read as a scheme's.
-      reference = "./";
-    }
-    const bool has_fragment = rest.find('#') != npos;
-    append_masked(take_until(rest, '#'), reference);
-    if (has_fragment) append_masked(rest, reference += '#');
-    return reference;
-  }
-
-  /// The brackets of an IPv6 address are for Boost to check.
-  static void append_authority(std::string_view authority, std::string& out) {
-    const std::size_t host = authority.rfind('@') + 1;
-    const std::size_t plain = authority[host] == '[' ? host : authority.size();
-    append_masked(authority.substr(0, plain), out);
-    for (const char byte : authority.substr(plain)) out += byte == '~' ? ' ' : byte;
-  }
-
-  /// Into `resolved`, still masked.
-  bool resolve(std::string_view link) {
-    const std::optional<std::string> reference = reference_for(link);
-    if (!reference) return false;
-    const auto parsed = urls::parse_uri_reference(*reference);
-    // Boost takes the rest of an authority that it cannot read for the start of the path.
-    if (!parsed || (parsed->has_authority() && !parsed->is_path_absolute())) return false;
-    // Without a base, the reference is absolute.
-    return !urls::resolve(base ? urls::url_view(*base) : *parsed, *parsed, resolved).has_error();
-  }
-
-  void take_as_base() { base = resolved.remove_fragment(); }
-
-  Pipeline normalizer = make_pipeline("url-normalize");
-  /// Only an http or https URL.
-  std::optional<urls::url> base;
-  urls::url resolved;
-};
-
-LinkResolver::LinkResolver() : state_(std::make_unique<State>()) {}
-LinkResolver::~LinkResolver() = default;
-
-void LinkResolver::start(std::optional<std::string_view> url) {
-  state_->base.reset();
+void LinkResolver::start(std::optional<std::string_view> url, const charset::Charset& charset) {
+  base_.reset();
+  // The page's own URL was not written in the page.
+  charset_ = &charset::utf8();
   if (url) rebase(*url);
+  charset_ = &charset;
 }
 
 void LinkResolver::rebase(std::string_view href) {
   const std::string link = cleaned(href);
-  if (const std::string scheme = scheme_of(link); !scheme.empty() && !is_http(scheme)) {
-    state_->base.reset();
-  } else if (state_->resolve(link)) {
-    state_->take_as_base();
+  const std::string scheme = scheme_of(link);
+  // https://html.spec.whatwg.org/#set-the-frozen-base-url
+  if (scheme == "data" || scheme == "javascript") return;
+  if (!scheme.empty() && !is_http(scheme)) return base_.reset();
+  std::optional<Resolved> url = parse(link);
+  if (!url) return;
+
+  std::string text = text_of(std::move(*url));
+  text.resize(std::min(text.find('#'), text.size()));
+  const std::size_t path_end = std::min(text.find('?'), text.size());
+  std::vector<std::size_t> segments;
+  for (std::size_t at = text.find("//") + 1; (at = text.find('/', at + 1)) < path_end;) {
+    segments.push_back(at);
   }
+  base_ = Base{std::move(text), std::move(segments), path_end};
 }
 
 std::optional<std::string> LinkResolver::resolve(std::string_view link) {
-  if (!state_->resolve(cleaned(link))) return std::nullopt;
-  const std::string_view text(state_->resolved.data(), state_->resolved.size());
-  const std::size_t path = text.find('/', text.find("//") + 2);
-  // Boost keeps the segments that would lead above the root, and browsers drop them.
-  std::string_view rest = text.substr(path);
-  while (rest.starts_with("/../")) rest.remove_prefix(3);
-  const bool ends_above = rest.substr(0, rest.find_first_of("?#")) == "/..";
+  std::optional<Resolved> url = parse(cleaned(link));
+  if (!url || url->inherited + url->own.size() > max_size) return std::nullopt;
+  return text_of(std::move(*url));
+}
 
-  std::string url;
-  append_unmasked(text.substr(0, path + (ends_above ? 1 : 0)), url);
-  append_unmasked(rest.substr(ends_above ? 3 : 0), url);
+std::string LinkResolver::text_of(Resolved url) const {
+  if (url.inherited > 0) url.own.insert(0, base_->text, 0, url.inherited);
+  return std::move(url.own);
+}
+
+std::optional<LinkResolver::Resolved> LinkResolver::parse(std::string_view link) {
+  const std::string written_scheme = scheme_of(link);
+  const std::string_view base_scheme = base_ ? base_->scheme() : "";
+  const std::string_view scheme = written_scheme.empty() ? base_scheme : written_scheme;
+  if (!is_http(scheme)) return std::nullopt;
+  if (!written_scheme.empty()) link.remove_prefix(scheme.size() + 1);
+
+  Resolved url;
+  const bool has_authority = scheme != base_scheme || link.starts_with("//");
+  if (has_authority) {
+    link.remove_prefix(std::min(link.find_first_not_of('/'), link.size()));
+    url.own.append(scheme).append("://");
+    if (!append_authority(take_before(link, ends_authority), scheme, url.own)) return std::nullopt;
+  }
+
+  const std::string normal = normalized(link);
+  std::string_view rest = normal;
+  const std::string_view path = take_before(rest, ends_path);
+  if (has_authority || path.starts_with('/')) {
+    if (!has_authority) url.inherited = base_->segments.front();
+    append_path(path.substr(path.empty() ? 0 : 1), 0, url);
+  } else if (!path.empty()) {
+    url.inherited = base_->segments.back();
+    append_path(path, base_->segments.size() - 1, url);
+  } else {
+    url.inherited = rest.starts_with('?') ? base_->path_end : base_->text.size();
+  }
+  url.own += rest;
   return url;
+}
+
+bool LinkResolver::append_authority(std::string_view authority, std::string_view scheme,
+                                    std::string& out) {
+  if (const std::size_t last = authority.rfind('@'); last != std::string_view::npos) {
+    std::string credentials = normalizer_.apply(authority.substr(0, last));
+    // An empty password loses its colon, and empty credentials their '@'.
+    if (credentials.ends_with(':') && std::ranges::count(credentials, ':') == 1) {
+      credentials.pop_back();
+    }
+    for (const char byte : credentials) byte == '@' ? out += "%40" : out += byte;
+    if (!credentials.empty()) out += '@';
+    authority.remove_prefix(last + 1);
+  }
+
+  const std::size_t colon =
+      authority.find(':', authority.starts_with('[') ? authority.find(']') : 0);
+  const std::optional<std::string> host = hosts_.parse(authority.substr(0, colon));
+  if (!host) return false;
+  out += *host;
+  if (colon == std::string_view::npos || colon + 1 == authority.size()) return true;
+  const std::uint64_t port = parse_number(authority.substr(colon + 1)).value_or(UINT64_MAX);
+  if (port != (scheme == "http" ? 80U : 443U)) out += fmt::format(":{}", port);
+  return port <= UINT16_MAX;
+}
+
+/// `path` has no first slash. Its ".." may take back the segments that `url` has of the base.
+void LinkResolver::append_path(std::string_view path, std::size_t inherited_segments,
+                               Resolved& url) const {
+  const std::size_t start = url.own.size();
+  for (bool is_last = false; !is_last;) {
+    is_last = path.find('/') == std::string_view::npos;
+    const std::string_view segment = take_until(path, '/');
+    if (segment == ".." && url.own.size() > start) {
+      url.own.resize(url.own.rfind('/'));
+    } else if (segment == ".." && inherited_segments > 0) {
+      url.inherited = base_->segments[--inherited_segments];
+    }
+    const bool is_dots = segment == "." || segment == "..";
+    if (!is_dots || is_last) url.own += '/';
+    if (!is_dots) url.own += segment;
+  }
+}
+
+/// A path, query and fragment. Only the query is in the page's charset.
+std::string LinkResolver::normalized(std::string_view rest) {
+  if (charset_->is_utf8() || is_ascii(rest)) return normalizer_.apply(rest);
+  if (!query_encoders_.contains(charset_)) {
+    query_encoders_.emplace(
+        charset_, make_pipeline(fmt::format("url-encode:set=query,charset={}", charset_->name)));
+  }
+  std::string encoded(take_before(rest, ends_path));
+  encoded += query_encoders_.at(charset_).apply(take_before(rest, ByteSet("#")));
+  return normalizer_.apply(encoded.append(rest));
 }
 
 }  // namespace escpipe::archive

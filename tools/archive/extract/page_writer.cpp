@@ -61,10 +61,14 @@ std::string_view PageWriter::line_for(const Record& record, const PageOrigin& or
   };
   const Message message(record);
   if (const auto reason = request_.rules_out(record, message)) return leave_out(*reason);
-  const std::optional<Payload> payload = payloads_.read(record, message, before_growing);
-  if (!payload) return {};
+  const auto payload = payloads_.read(record, message, before_growing);
+  if (const auto* const cause = std::get_if<Unreadable>(&payload)) {
+    if (*cause == Unreadable::not_html) return leave_out(LeftOut::media_type);
+    enter_unreadable(record, *cause, ledger_);
+    return {};
+  }
 
-  const Page page{record, origin, message, *payload};
+  const Page page{record, origin, message, std::get<Payload>(payload)};
   line_.start(before_growing);
   if (const auto reason = read(page)) return leave_out(*reason);
   const std::optional<records::Problem> fault = append_fields(page);
@@ -131,7 +135,7 @@ std::optional<std::string> PageWriter::resolve(std::string_view link, bool follo
   const std::optional<std::string>& base = reader_->metadata().base;
   const LinkBase wanted = base && follows_base ? LinkBase::base_element : LinkBase::url;
   if (std::exchange(link_base_, wanted) != wanted) {
-    links_.start(page_->record.uri());
+    links_.start(page_->record.uri(), *page_->payload.charset);
     if (wanted == LinkBase::base_element) links_.rebase(*base);
   }
   return links_.resolve(link);
@@ -178,8 +182,7 @@ void PageWriter::append_value(const PageField& field, const Page& page) {
     case FieldKind::type:
       return append_bytes(unless_empty(ascii::to_lower(page.message.type.essence())));
     case FieldKind::digest: return append_bytes(headers.find("WARC-Payload-Digest"));
-    case FieldKind::truncated:
-      return line_.boolean(page.payload.is_short || headers.find("WARC-Truncated"));
+    case FieldKind::truncated: return line_.boolean(page.payload.is_truncated);
     case FieldKind::warc_header:
       return append_bytes(headers.text().empty() ? std::nullopt : headers.find(field.argument));
     case FieldKind::http_header:

@@ -6,6 +6,18 @@
 #include <charconv>
 
 namespace escpipe::archive {
+namespace {
+
+std::string unfold(std::string_view value) {
+  std::string joined;
+  while (!value.empty()) {
+    const std::string_view line = ascii::trim(take_until(value, '\n'));
+    if (!line.empty()) joined.append(joined.empty() ? "" : " ").append(line);
+  }
+  return joined;
+}
+
+}  // namespace
 
 HeaderBlock::HeaderBlock(std::string_view bytes) {
   bytes = bytes.substr(0, max_header_size);
@@ -21,6 +33,10 @@ HeaderBlock::HeaderBlock(std::string_view bytes) {
     size = end;
   }
   text_ = bytes.substr(0, size);
+  for (HeaderField& field : fields_) {
+    if (field.value.find('\n') == std::string_view::npos) continue;
+    field.unfolded = std::make_shared<const std::string>(unfold(field.value));
+  }
 }
 
 void HeaderBlock::add_line(std::string_view line) {
@@ -39,7 +55,7 @@ void HeaderBlock::add_line(std::string_view line) {
 
 std::optional<std::string_view> HeaderBlock::find(std::string_view name) const {
   for (const HeaderField& field : fields_) {
-    if (field.is(name)) return field.value;
+    if (field.is(name)) return field.unfolded ? *field.unfolded : field.value;
   }
   return std::nullopt;
 }

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -22,6 +24,8 @@ struct HeaderField {
   std::string_view value;
   /// All of the field, with its last line end.
   std::string_view lines;
+  /// Only for a folded value: with one space for each fold (RFC 9112, section 5.2).
+  std::shared_ptr<const std::string> unfolded;
 
   bool is(std::string_view wanted) const { return ascii::equal_ignoring_case(name, wanted); }
 };
@@ -42,7 +46,7 @@ class HeaderBlock {
   std::string_view line_end() const { return is_whole() ? empty_line_ : "\r\n"; }
   const std::vector<HeaderField>& fields() const { return fields_; }
 
-  /// The value of the first field of this name.
+  /// The value of the first field of this name, unfolded. It lasts as long as the block.
   std::optional<std::string_view> find(std::string_view name) const;
 
   /// Adds a last field, unless there is one of this name. `splicer` is that of `text()`.

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "engine/core/ascii.hpp"
+#include "filters/page/page_filter.hpp"
 
 namespace escpipe::archive {
 namespace {
@@ -20,12 +21,18 @@ constexpr std::size_t max_sample = 16 * 1024;
 constexpr std::size_t reach = 256;
 
 /// uchardet's other names are labels as they stand, or name charsets that browsers lack.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 3> labels_by_name{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> labels_by_name{{
     // The two have nearly the same small letters, and the web has next to no pages of the first.
     {"MAC-CYRILLIC", "windows-1251"},
     {"UHC", "euc-kr"},
     // It has this one name for both, and they are decoded alike.
     {"GB18030", "gbk"},
+    // No browser reads these Latin charsets, so no page is in them. A short Western text passes for
+    // one.
+    {"IBM852", "windows-1252"},
+    {"IBM865", "windows-1252"},
+    {"MAC-CENTRALEUROPE", "windows-1252"},
+    {"VISCII", "windows-1252"},
 }};
 
 /// The text around non-ASCII bytes and escape sequences. Markup and scripts would only dilute it.
@@ -63,7 +70,11 @@ const charset::Charset* guess_charset(std::string_view bytes) {
   for (const auto& [own_name, label] : labels_by_name) {
     if (name == own_name) return charset::find_charset(label);
   }
-  return charset::find_charset(name);
+  const charset::Charset* const named = charset::find_charset(name);
+  // It takes the start of the sample for that of the text, and may see a byte order mark there.
+  return named && named->is_utf16() ? nullptr : named;
 }
+
+void enable_charset_guessing() { page::install_guesser(guess_charset); }
 
 }  // namespace escpipe::archive

@@ -10,4 +10,7 @@ namespace escpipe::archive {
 /// that the Encoding Standard lacks.
 const charset::Charset* guess_charset(std::string_view bytes);
 
+/// Lets the page filters' `fallback=auto` guess so too, in all of the process.
+void enable_charset_guessing();
+
 }  // namespace escpipe::archive

@@ -7,10 +7,21 @@
 #include <new>
 #include <vector>
 
+#include "engine/records/charset_guard.hpp"
+#include "filters/page/charset/sniffing.hpp"
+
 namespace escpipe::archive {
 namespace {
 
-using io::Unpacked;
+enum class Unpacked { whole, cut_short, broken, too_large };
+
+Unpacked inflate(io::Decompressor& decompressor, std::string_view in, std::size_t limit,
+                 std::string& out) {
+  const io::Unpacked result = io::decompress(decompressor, in, limit, out);
+  if (result == io::Unpacked::whole) return Unpacked::whole;
+  if (result == io::Unpacked::too_large) return Unpacked::too_large;
+  return decompressor.ran_out_of_input() ? Unpacked::cut_short : Unpacked::broken;
+}
 
 /// Each may cost as much as the limit allows, so a long list is refused.
 constexpr std::size_t max_codings = 8;
@@ -64,28 +75,29 @@ bool starts_chunked(std::string_view body) {
          (*size < rest.size() && rest[*size] == '\n');
 }
 
-/// Trailer fields are dropped, as RFC 9112 allows, but nothing else may follow the last chunk.
-bool is_trailer_section(std::string_view rest) {
-  while (!rest.empty()) {
-    const std::string_view line = take_until(rest, '\n');
-    if (ascii::trim(line).empty()) return ascii::trim(rest).empty();
-    if (line.find(':') == std::string_view::npos) return false;
-  }
-  return true;
-}
-
+/// Trailer fields are dropped, as RFC 9112 allows, and with them all that follows the last chunk.
 Unpacked join_chunks(std::string_view in, std::string& out) {
   out.clear();
   for (;;) {
+    if (in.find('\n') == std::string_view::npos) return Unpacked::cut_short;
     const std::optional<std::uint64_t> size = take_chunk_size(in);
-    if (!size || *size > in.size()) return Unpacked::broken;
-    if (*size == 0) return is_trailer_section(in) ? Unpacked::whole : Unpacked::broken;
+    if (!size) return Unpacked::broken;
+    if (*size == 0) return Unpacked::whole;
     out += in.substr(0, *size);
+    if (*size > in.size()) return Unpacked::cut_short;
     in.remove_prefix(*size);
     if (in.starts_with('\r')) in.remove_prefix(1);
-    if (!in.starts_with('\n')) return Unpacked::broken;
-    in.remove_prefix(1);
+    if (!in.empty() && !take_until(in, '\n').empty()) return Unpacked::broken;
   }
+}
+
+/// Brotli and deflate have no signature. But what they compress soon shows a control character, and
+/// what they store has one in its header.
+bool looks_uncoded(std::string_view body) {
+  constexpr std::size_t header_size = 16;
+  constexpr std::size_t telling_size = 128;
+  if (page::is_binary(body) || page::is_binary(body.substr(0, header_size))) return false;
+  return body.size() >= telling_size || body.starts_with('<') || records::is_utf8(body);
 }
 
 /// "deflate" means RFC 1950, but some servers leave its wrapper out (RFC 9110, section 8.4.1.2).
@@ -98,10 +110,10 @@ bool has_zlib_header(std::string_view body) {
 /// As in a browser, what follows the last member is ignored, such as a line feed.
 Unpacked decompress_members(io::Decompressor& decompressor, std::string_view magic,
                             std::string_view in, std::size_t limit, std::string& out) {
-  const Unpacked result = io::decompress(decompressor, in, limit, out);
+  const Unpacked result = inflate(decompressor, in, limit, out);
   const std::uint64_t failed_at = decompressor.member_start();
   const bool only_tail = failed_at > 0 && !out.empty() && !in.substr(failed_at).starts_with(magic);
-  return result == Unpacked::broken && only_tail ? Unpacked::whole : result;
+  return result != Unpacked::too_large && only_tail ? Unpacked::whole : result;
 }
 
 Unpacked decompress_brotli(std::string_view in, std::size_t limit, std::string& out) {
@@ -116,7 +128,8 @@ Unpacked decompress_brotli(std::string_view in, std::size_t limit, std::string& 
     const BrotliDecoderResult result =
         BrotliDecoderDecompressStream(decoder.get(), &unread, &next, &no_room, nullptr, nullptr);
     if (result == BROTLI_DECODER_RESULT_SUCCESS) return Unpacked::whole;
-    if (result != BROTLI_DECODER_RESULT_NEEDS_MORE_OUTPUT) break;
+    if (result == BROTLI_DECODER_RESULT_ERROR) break;
+    if (BrotliDecoderHasMoreOutput(decoder.get()) == BROTLI_FALSE) return Unpacked::cut_short;
 
     std::size_t size = 0;
     const std::uint8_t* const piece = BrotliDecoderTakeOutput(decoder.get(), &size);
@@ -133,19 +146,25 @@ Unpacked decompress_brotli(std::string_view in, std::size_t limit, std::string& 
 
 }  // namespace
 
-std::optional<Unreadable> CodingRemover::remove(const HeaderBlock& headers, std::string_view& body,
-                                                std::size_t limit) {
+bool lists_codings(const HeaderBlock& headers) { return !listed_codings(headers).empty(); }
+
+Uncoded CodingRemover::remove(const HeaderBlock& headers, std::string_view body,
+                              std::size_t limit) {
   const std::vector<Coding> codings = listed_codings(headers);
-  if (codings.size() > max_codings) return Unreadable::unknown_coding;
-  for (auto coding = codings.rbegin(); coding != codings.rend() && !body.empty(); ++coding) {
-    const std::optional<Unreadable> cause = remove_one(coding->name, body, limit);
-    if (cause && !(coding->is_doubtful && cause == Unreadable::broken_coding)) return cause;
+  if (codings.size() > max_codings) return {.fault = Unreadable::unknown_coding};
+  Uncoded all{body};
+  for (auto coding = codings.rbegin(); coding != codings.rend() && !all.bytes.empty(); ++coding) {
+    const Uncoded one = remove_one(coding->name, all.bytes, limit);
+    if (coding->is_doubtful && (one.is_cut_short || one.fault == Unreadable::broken_coding))
+      continue;
+    if (one.fault) return one;
+    all = {one.bytes, all.is_cut_short || one.is_cut_short};
   }
-  return std::nullopt;
+  return all;
 }
 
-std::optional<Unreadable> CodingRemover::remove_one(std::string_view coding, std::string_view& body,
-                                                    std::size_t limit) {
+Uncoded CodingRemover::remove_one(std::string_view coding, std::string_view body,
+                                  std::size_t limit) {
   std::string& out = buffers_[body.data() == buffers_[0].data() ? 1 : 0];
   Unpacked result = Unpacked::whole;
   if (coding == "chunked" && starts_chunked(body)) {
@@ -153,21 +172,24 @@ std::optional<Unreadable> CodingRemover::remove_one(std::string_view coding, std
   } else if ((coding == "gzip" || coding == "x-gzip") && body.starts_with(gzip_magic)) {
     result = decompress_members(*gzip_, gzip_magic, body, limit, out);
   } else if (coding == "deflate") {
-    result = io::decompress(has_zlib_header(body) ? *zlib_ : *bare_deflate_, body, limit, out);
+    result = inflate(has_zlib_header(body) ? *zlib_ : *bare_deflate_, body, limit, out);
   } else if (coding == "zstd") {
     result = decompress_members(*zstd_, zstd_magic, body, limit, out);
   } else if (coding == "br") {
     result = decompress_brotli(body, limit, out);
-  } else if (std::ranges::count(unsupported_codings, coding) > 0) {
-    return Unreadable::unknown_coding;
+  } else if (std::ranges::count(unsupported_codings, coding) > 0 && !looks_uncoded(body)) {
+    return {.fault = Unreadable::unknown_coding};
   } else {
-    return std::nullopt;
+    return {body};
   }
 
-  if (result == Unpacked::broken) return Unreadable::broken_coding;
-  if (result == Unpacked::too_large) return Unreadable::too_large;
-  body = out;
-  return std::nullopt;
+  if (result == Unpacked::too_large) return {.fault = Unreadable::too_large};
+  // The first bytes of a text can be a whole stream by chance, of next to nothing.
+  const bool is_sound = result == Unpacked::whole && 2 * (out.size() + 1) >= body.size();
+  if (!is_sound && coding != "chunked" && looks_uncoded(body)) return {body};
+  if (result == Unpacked::whole) return {out};
+  if (result == Unpacked::cut_short && !out.empty()) return {out, true};
+  return {.fault = Unreadable::broken_coding};
 }
 
 }  // namespace escpipe::archive

@@ -18,16 +18,24 @@ namespace escpipe::archive {
 inline constexpr std::array<std::string_view, 2> coding_headers{"Transfer-Encoding",
                                                                 "Content-Encoding"};
 
+bool lists_codings(const HeaderBlock& headers);
+
+/// A body without its codings, as far as they came off.
+struct Uncoded {
+  std::string_view bytes;
+  /// Its chunks or its compressed data end early.
+  bool is_cut_short = false;
+  std::optional<Unreadable> fault;
+};
+
 class CodingRemover {
  public:
-  /// Undoes the codings that `headers` list. `body` then views the result, until the next call.
-  /// A body that claims to be chunked or gzip, and does not start so, is taken as it is.
-  std::optional<Unreadable> remove(const HeaderBlock& headers, std::string_view& body,
-                                   std::size_t limit);
+  /// Undoes the codings that `headers` list. The result is valid until the next call. A body that
+  /// was stored without a coding that it claims is taken as it is.
+  Uncoded remove(const HeaderBlock& headers, std::string_view body, std::size_t limit);
 
  private:
-  std::optional<Unreadable> remove_one(std::string_view coding, std::string_view& body,
-                                       std::size_t limit);
+  Uncoded remove_one(std::string_view coding, std::string_view body, std::size_t limit);
 
   std::unique_ptr<io::Decompressor> gzip_ = io::make_inflater(io::Wrapper::gzip);
   std::unique_ptr<io::Decompressor> zlib_ = io::make_inflater(io::Wrapper::zlib);

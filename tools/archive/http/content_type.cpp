@@ -60,11 +60,11 @@ std::optional<std::string_view> take_label(std::string_view& rest) {
 
 }  // namespace
 
-ContentType::ContentType(const HeaderBlock& headers) {
+ContentType::ContentType(const HeaderBlock& headers, std::string_view name) {
   // A type without a label inherits that of the first of its essence.
   std::optional<std::string_view> inherited;
   for (const HeaderField& field : headers.fields()) {
-    if (!field.is("Content-Type")) continue;
+    if (!field.is(name)) continue;
     for (std::string_view list = field.value; !list.empty();) {
       const std::string_view type = take_type(list);
       const std::string_view essence = essence_of(type);

@@ -15,7 +15,7 @@ class ContentType {
   ContentType() = default;
 
   /// Of several types, in one header or many, the last valid one counts.
-  explicit ContentType(const HeaderBlock& headers);
+  explicit ContentType(const HeaderBlock& headers, std::string_view name = "Content-Type");
 
   /// Such as "Text/HTML", in the case that it was written in. Empty if no type is valid.
   std::string_view essence() const { return essence_; }

@@ -1,10 +1,22 @@
 #include "tools/archive/http/message.hpp"
 
+#include "filters/page/charset/sniffing.hpp"
+#include "tools/archive/http/codings.hpp"
+
 namespace escpipe::archive {
 namespace {
 
-bool starts_response(std::string_view bytes) {
-  return ascii::equal_ignoring_case(bytes.substr(0, 5), "HTTP/");
+/// Takes empty lines off `bytes` if a status line follows, as it then does.
+bool reach_response(std::string_view& bytes) {
+  const std::string_view rest = bytes.substr(leading_line_ends(bytes).size());
+  if (!ascii::equal_ignoring_case(rest.substr(0, 5), "HTTP/")) return false;
+  bytes = rest;
+  return true;
+}
+
+ServedAs as_page(const ContentType& type) {
+  if (type.is("text/html")) return ServedAs::html;
+  return type.is("application/xhtml+xml") ? ServedAs::xml : ServedAs::unknown;
 }
 
 /// 0 if the first line has none.
@@ -16,28 +28,40 @@ unsigned status_of(std::string_view response) {
 
 }  // namespace
 
-Message::Message(const Record& record) : type(record.headers), body(record.block) {
+Message::Message(const Record& record)
+    : type(record.headers),
+      identified(record.headers, "WARC-Identified-Payload-Type"),
+      body(record.block) {
   const bool may_be_http =
       record.is("response") || record.is("revisit") || type.is("application/http");
-  if (!may_be_http || !starts_response(body)) return;
-
   std::string_view rest = body.substr(0, max_header_size);
+  if (!may_be_http || !reach_response(rest)) return;
+
   do {
     http.emplace(rest);
     status = status_of(rest);
     rest.remove_prefix(http->text().size());
-  } while (status / 100 == 1 && starts_response(rest));
+  } while (status / 100 == 1 && reach_response(rest));
 
   has_long_headers = !http->is_whole() && record.length > max_header_size;
+  // ARC has the payload's type where WARC has "application/http".
+  if (identified.essence().empty()) identified = type;
   type = ContentType(*http);
   interim = {body.begin(), http->text().begin()};
   body = {http->text().end(), body.end()};
 }
 
 ServedAs Message::served_as() const {
-  if (type.is("text/html")) return ServedAs::html;
-  if (type.is("application/xhtml+xml")) return ServedAs::xml;
-  return type.is("text/plain") ? ServedAs::plain_text : ServedAs::unknown;
+  if (needs_sniffing()) {
+    const bool may_be_html = page::looks_like_html(body) || (http && lists_codings(*http));
+    return may_be_html ? ServedAs::html : ServedAs::unknown;
+  }
+  if (type.essence().empty()) return as_page(identified);
+  return type.is("text/plain") ? ServedAs::plain_text : as_page(type);
+}
+
+bool Message::needs_sniffing() const {
+  return type.essence().empty() && as_page(identified) == ServedAs::unknown;
 }
 
 }  // namespace escpipe::archive

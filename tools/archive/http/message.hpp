@@ -16,10 +16,16 @@ namespace escpipe::archive {
 struct Message {
   explicit Message(const Record& record);
 
-  /// `unknown` for anything but HTML, XHTML and plain text.
+  /// `unknown` for anything but HTML, XHTML and plain text. A body without a type is a page if the
+  /// crawler found so or it starts as HTML does, and may be one until its codings are off.
   ServedAs served_as() const;
+  /// Whether only its first bytes can make it a page.
+  bool needs_sniffing() const;
 
-  /// Responses such as 103 Early Hints, which came before the one that counts.
+  /// 204 and 304 have no body, whatever their headers describe.
+  bool forbids_body() const { return status == 204 || status == 304; }
+
+  /// What came before the response that counts: empty lines, and such as 103 Early Hints.
   std::string_view interim;
   std::optional<HeaderBlock> http;
   /// HTTP's status. A bare payload is taken to be 200.
@@ -28,6 +34,8 @@ struct Message {
   bool has_long_headers = false;
   /// By the HTTP headers, or without them the record's.
   ContentType type;
+  /// What the crawler found the payload to be.
+  ContentType identified;
   std::string_view body;
 };
 

@@ -9,16 +9,19 @@
 namespace escpipe::archive {
 namespace {
 
-constexpr std::string_view utf8_bom = "\uFEFF";
-
 /// By `page::CharsetSource`.
-constexpr std::array<std::string_view, 6> source_names{"bom",  "http", "valid_utf8",
-                                                       "meta", "xml",  "guess"};
+constexpr std::array<std::string_view, 8> source_names{"bom", "http", "valid_utf8", "meta",
+                                                       "xml", "css",  "identified", "guess"};
 
-/// A body whose codings came off whole is not short, whatever its length is said to be.
+/// A body whose codings came off whole is not short, whatever its length is said to be. Nor is the
+/// answer to HEAD, which has none.
 bool is_short(const Message& message, std::string_view unpacked) {
-  if (!message.http || unpacked.data() != message.body.data()) return false;
+  if (!message.http || unpacked.data() != message.body.data() || unpacked.empty()) return false;
   return parse_number(message.http->find("Content-Length").value_or("")) > message.body.size();
+}
+
+const charset::Charset* charset_of(const ContentType& type) {
+  return type.label() ? charset::find_charset(*type.label()) : nullptr;
 }
 
 }  // namespace
@@ -30,18 +33,17 @@ Constraints payload_constraints(ServedAs served_as) {
           .served_as = served_as};
 }
 
-std::string_view without_bom(std::string_view text) {
-  return text.substr(text.starts_with(utf8_bom) ? utf8_bom.size() : 0);
-}
+std::string_view without_bom(std::string_view text) { return page::without_utf8_mark(text); }
 
-std::optional<Payload> PayloadReader::read(const Record& record, const Message& message,
-                                           const BeforeGrowing& before_growing) {
+std::variant<Payload, Unreadable> PayloadReader::read(const Record& record, const Message& message,
+                                                      const BeforeGrowing& before_growing) {
   Payload payload{.bytes = message.body, .served_as = message.served_as()};
-  std::optional<Unreadable> cause = unpack(record, message, before_growing, payload);
-  if (!cause) cause = decode(message.type.label(), payload);
-  if (!cause) return payload;
-  enter_unreadable(record, *cause, ledger_);
-  return std::nullopt;
+  if (const auto cause = unpack(record, message, before_growing, payload)) return *cause;
+  if (message.needs_sniffing() && !page::looks_like_html(payload.bytes))
+    return Unreadable::not_html;
+  if (page::is_binary(payload.bytes, charset_of(message.type))) return Unreadable::not_text;
+  if (const auto cause = decode(message, payload)) return *cause;
+  return payload;
 }
 
 std::optional<Unreadable> PayloadReader::unpack(const Record& record, const Message& message,
@@ -52,25 +54,33 @@ std::optional<Unreadable> PayloadReader::unpack(const Record& record, const Mess
   if (message.status == 206 || record.headers.find("WARC-Segment-Number")) {
     return Unreadable::partial;
   }
+  payload.is_truncated = record.headers.find("WARC-Truncated").has_value();
   if (!message.http) return std::nullopt;
 
   const std::size_t modest = std::min(max_size_, parallel::large_block);
-  std::optional<Unreadable> cause = codings_.remove(*message.http, payload.bytes, modest);
-  if (cause == Unreadable::too_large && modest < max_size_) {
+  Uncoded uncoded = codings_.remove(*message.http, message.body, modest);
+  if (uncoded.fault == Unreadable::too_large && modest < max_size_) {
     before_growing();
-    payload.bytes = message.body;
-    cause = codings_.remove(*message.http, payload.bytes, max_size_);
+    uncoded = codings_.remove(*message.http, message.body, max_size_);
   }
+  if (uncoded.is_cut_short && cut_short_ == CutShort::refuse) return Unreadable::broken_coding;
+  payload.bytes = uncoded.bytes;
   payload.is_short = is_short(message, payload.bytes);
-  return cause;
+  payload.is_truncated = payload.is_truncated || payload.is_short || uncoded.is_cut_short;
+  return uncoded.fault;
 }
 
-std::optional<Unreadable> PayloadReader::decode(std::optional<std::string_view> label,
-                                                Payload& payload) {
-  const charset::Charset* const labelled = label ? charset::find_charset(*label) : nullptr;
+std::optional<Unreadable> PayloadReader::decode(const Message& message, Payload& payload) {
+  const page::Hints hints{.transport = charset_of(message.type),
+                          .fallback = charset_of(message.identified),
+                          .guess = guess_charset};
   const std::optional<page::CharsetChoice> choice =
-      pages_.choose(payload.bytes, labelled, payload.served_as, guess_charset);
-  if (!choice) return label && !labelled ? Unreadable::unknown_charset : Unreadable::invalid_text;
+      pages_.choose(payload.bytes, payload.served_as, hints);
+  if (!choice) {
+    const bool is_named =
+        page::mark_of(payload.bytes) || (message.type.label() && !hints.transport);
+    return is_named ? Unreadable::unknown_charset : Unreadable::invalid_text;
+  }
 
   payload.charset = choice->charset;
   payload.text = pages_.decode(payload.bytes, *choice->charset);
@@ -81,7 +91,8 @@ std::optional<Unreadable> PayloadReader::decode(std::optional<std::string_view> 
 }
 
 bool PayloadReader::relabel(std::string& text, ServedAs served_as) {
-  return served_as == ServedAs::plain_text ? text.starts_with(utf8_bom) : pages_.relabel(text);
+  return served_as == ServedAs::plain_text ? text.starts_with(page::utf8_mark.bytes)
+                                           : pages_.relabel(text);
 }
 
 }  // namespace escpipe::archive

@@ -13,10 +13,10 @@
 namespace escpipe::archive {
 namespace {
 
-/// By `Unreadable`.
-constexpr std::array<std::string_view, 7> cause_names{
+/// By `Unreadable`, as far as it is a fault.
+constexpr std::array<std::string_view, 8> cause_names{
     "broken_coding", "unknown_coding", "unknown_charset", "invalid_text",
-    "too_large",     "partial",        "unknown_digest"};
+    "too_large",     "partial",        "unknown_digest",  "not_text"};
 
 constexpr std::size_t max_url_shown = 1000;
 
@@ -29,6 +29,7 @@ std::string in_words(std::string_view name) {
 }  // namespace
 
 void enter_unreadable(const Record& record, Unreadable cause, records::Ledger& ledger) {
+  if (cause == Unreadable::not_html) return;
   const std::string_view name = cause_names.at(static_cast<std::size_t>(cause));
   ledger.tally("records", "unreadable");
   ledger.tally("records", name);

@@ -18,6 +18,10 @@ enum class Unreadable : std::uint8_t {
   /// A range of an HTTP resource, or a segment of a record.
   partial,
   unknown_digest,
+  /// Binary data under the type of a text.
+  not_text,
+  /// It has no type, and proves not to be HTML once its codings are off. That is no fault of it.
+  not_html,
 };
 
 /// Counts the payload, and names it if it is among the first.

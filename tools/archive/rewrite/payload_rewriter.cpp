@@ -24,6 +24,8 @@ using records::View;
 bool has_text(const Record& record, const Message& message) {
   if (!record.is("response") && !record.is("resource") && !record.is("conversion")) return false;
   if (message.http && !message.http->is_whole()) return message.has_long_headers;
+  // The headers of an answer to HEAD, as those of a 304, describe a body that is not there.
+  if (message.http && (message.body.empty() || message.forbids_body())) return false;
   return message.served_as() != ServedAs::unknown;
 }
 
@@ -42,14 +44,15 @@ class PayloadRewriter final : public RecordRewriter {
       : request_(request),
         own_(own),
         total_(total),
-        payloads_(request.options.max_record, own.ledger) {}
+        payloads_(request.options.max_record, own.ledger, PayloadReader::CutShort::refuse) {}
 
   Rewritten rewrite(Record& record, parallel::Output& out) override {
     const Message message(record);
     if (record.is("revisit")) return rewrite_revisit(record, message, out);
     if (!has_text(record, message)) return {};
-    const auto payload = payloads_.read(record, message, [&] { out.wait_for_memory(); });
-    return payload ? rewrite_text(record, message, *payload, out) : Rewritten{};
+    const auto read = payloads_.read(record, message, [&] { out.wait_for_memory(); });
+    if (const auto* const cause = std::get_if<Unreadable>(&read)) return pass_over(record, *cause);
+    return rewrite_text(record, message, std::get<Payload>(read), out);
   }
 
   void collect() override {
@@ -96,7 +99,7 @@ class PayloadRewriter final : public RecordRewriter {
                      : only_labels_changed(payload, editor.pipeline())) {
       return {};
     }
-    if (!has_known_digests(record)) return pass_over(record);
+    if (!has_known_digests(record)) return pass_over(record, Unreadable::unknown_digest);
 
     if (view() == View::changes) {
       fate == Fate::changed ? out.write(editor.listing()) : list_conversion(record, payload, out);
@@ -154,7 +157,7 @@ class PayloadRewriter final : public RecordRewriter {
       if (const auto old = Digest::parse(field.value)) replacement = replacement_of(*old);
     }
     if (!replacement) return {};
-    if (!has_known_digests(record)) return pass_over(record);
+    if (!has_known_digests(record)) return pass_over(record, Unreadable::unknown_digest);
 
     const auto replace = [&](const Digest& old) {
       const Replacement* const found = replacement_of(old);
@@ -164,8 +167,8 @@ class PayloadRewriter final : public RecordRewriter {
     return {Fate::changed, true};
   }
 
-  Rewritten pass_over(const Record& record) {
-    enter_unreadable(record, Unreadable::unknown_digest, own_.ledger);
+  Rewritten pass_over(const Record& record, Unreadable cause) {
+    enter_unreadable(record, cause, own_.ledger);
     return {};
   }
 

@@ -24,7 +24,7 @@ std::string revised_http_headers(const Message& message, const Revision& revisio
       message.type.relabel(field, !revision.facts->declares_charset, splicer);
     }
   }
-  message.http->add_if_missing("Content-Length", length, splicer);
+  if (!message.forbids_body()) message.http->add_if_missing("Content-Length", length, splicer);
   return splicer.result();
 }
 

@@ -16,8 +16,8 @@ using Choice = std::pair<std::string_view, CharsetSource>;
 Choice choice(std::string_view page, std::string_view transport = "",
               ServedAs served_as = ServedAs::html) {
   const auto guess = [](std::string_view) { return charset::find_charset("koi8-r"); };
-  const auto chosen =
-      WholePageReader().choose(page, charset::find_charset(transport), served_as, guess);
+  const auto chosen = WholePageReader().choose(
+      page, served_as, {.transport = charset::find_charset(transport), .guess = guess});
   return chosen ? Choice(chosen->charset->name, chosen->source) : Choice();
 }
 
@@ -34,15 +34,14 @@ TEST(WholePage, SaysWhereTheCharsetCameFrom) {
 }
 
 TEST(WholePage, PassesOverLabelsThatTheTextDoesNotFit) {
-  const std::string start = "<meta charset=utf-8>\xE9 " + std::string(40000, ' ');
+  const std::string start = "<meta charset=utf-8>\xE9 \xE9 \xE9 \xE9 " + std::string(40000, ' ');
   EXPECT_EQ(choice(start + "<meta charset=latin1>", "sjis"),
             Choice("windows-1252", CharsetSource::meta));
   EXPECT_EQ(choice("<?xml encoding='latin1'?>" + start),
             Choice("windows-1252", CharsetSource::xml_declaration));
   EXPECT_EQ(choice(start, "utf-8"), Choice("KOI8-R", CharsetSource::guess));
   EXPECT_EQ(choice("\xFF ééééééééé", "utf-8"), Choice("UTF-8", CharsetSource::transport));
-  EXPECT_FALSE(WholePageReader().choose(start, nullptr, ServedAs::html,
-                                        [](std::string_view) { return nullptr; }));
+  EXPECT_FALSE(WholePageReader().choose(start, ServedAs::html, {}));
 }
 
 TEST(WholePage, Decodes) {

@@ -47,6 +47,13 @@ TEST(ToUtf8, AByteOrderMarkOutranksAll) {
   EXPECT_EQ(converted("\xEF\xBB<meta charset=latin1>"), "ï»<meta charset=utf-8>");
 }
 
+TEST(ToUtf8, Utf32IsRefused) {
+  EXPECT_EQ(converted("\xFF\xFE\0\0a\0\0\0"s), "<error at 0>");
+  EXPECT_EQ(filtered("html-text:charset=utf-8", "\0\0\xFE\xFF\0\0\0a"s), "<error at 0>");
+  EXPECT_EQ(converted("\xFF\xFE\0\x4E"s), "一");
+  EXPECT_EQ(filtered("to-utf8:fallback=latin1", "\0\0\xFE "s), "\0\0þ "s);
+}
+
 TEST(ToUtf8, TheTransportOutranksThePage) {
   const std::string page = "<meta charset=gbk>\xF1";
   EXPECT_EQ(converted(page, {.charset = "koi8-r"}), "<meta charset=utf-8>Я");
@@ -133,6 +140,49 @@ TEST(ToUtf8, PlainTextDeclaresNothing) {
   const Constraints plain{.served_as = ServedAs::plain_text};
   EXPECT_EQ(filtered("to-utf8:fallback=latin1", "<meta charset=gbk>\xF1 ", plain),
             "<meta charset=gbk>ñ ");
+}
+
+TEST(ToUtf8, TheTypeSaysWhatDeclares) {
+  const std::string meta = "<meta charset=koi8-r>\xF1 ";
+  EXPECT_EQ(filtered("to-utf8:type=text,fallback=latin1", meta), "<meta charset=koi8-r>ñ ");
+  EXPECT_EQ(filtered("to-utf8:type=css,fallback=latin1", meta), "<meta charset=koi8-r>ñ ");
+  EXPECT_EQ(filtered("to-utf8:type=xml,fallback=latin1", meta), "<meta charset=utf-8>ñ ");
+  EXPECT_EQ(filtered("to-utf8:type=html", meta, {.served_as = ServedAs::css}),
+            "<meta charset=utf-8>Я ");
+}
+
+TEST(ToUtf8, AStyleSheetDeclaresInOneSpelling) {
+  const auto sheet = [](const std::string& start) {
+    return filtered("to-utf8:fallback=latin1", start + "\xF1 ", {.served_as = ServedAs::css});
+  };
+  EXPECT_EQ(sheet("@charset \"KOI8-R\";"), "@charset \"utf-8\";Я ");
+  EXPECT_EQ(sheet("@charset \"utf-16\";"), "@charset \"utf-8\";\uFFFD ");
+  EXPECT_EQ(sheet("@charset \"x\";"), "@charset \"utf-8\";ñ ");
+  EXPECT_EQ(sheet("\uFEFF@charset \"gbk\";"), "\uFEFF@charset \"utf-8\";\uFFFD ");
+  for (const std::string& start : {"@charset 'gbk';"s, " @charset \"gbk\";"s, "@charset \"gbk\" ;"s,
+                                   "@charset \"" + std::string(99, 'a') + "\";"}) {
+    EXPECT_EQ(sheet(start), start + "ñ ");
+  }
+  EXPECT_EQ(filtered("to-utf8:type=css", "@charset \"gb"), "@charset \"gb");
+  EXPECT_EQ(filtered("html-text", "a<b>", {.served_as = ServedAs::css}), "a<b>");
+}
+
+TEST(ToUtf8, TheLibraryAloneCannotGuess) {
+  EXPECT_NE(testing::refusal_of("to-utf8:fallback=auto").find("the command"), std::string::npos);
+}
+
+TEST(ToUtf8, OnlyAnOptionMaySpellALabelLoosely) {
+  for (const std::string label : {"932", "CP932", "windows-932", "shiftjis", "MS-Kanji"}) {
+    EXPECT_EQ(filtered("to-utf8:charset=" + label, "\x95\x5C"), "表") << label;
+  }
+  for (const std::string label : {"51932", "cp20932", "euc_jp", "eucjp"}) {
+    EXPECT_EQ(filtered("to-utf8:charset=" + label, "\xC9\xBD"), "表") << label;
+  }
+  EXPECT_EQ(filtered("to-utf8:charset=1251", "\xDF"), "Я");
+  EXPECT_EQ(filtered("to-utf8:charset=65001", "Я"), "Я");
+  EXPECT_NE(testing::refusal_of("to-utf8:charset=437").find("unknown"), std::string::npos);
+  EXPECT_NE(testing::refusal_of("to-utf8:charset=iso2022_kr").find("iconv"), std::string::npos);
+  EXPECT_EQ(converted("<meta charset=cp932>\x95\x5C"), "<meta charset=utf-8><error at 20>");
 }
 
 TEST(ToUtf8, TheChoiceIsMadeWithinTheWindow) {

@@ -13,6 +13,7 @@
 #include <escpipe/escpipe.hpp>
 
 #include "tools/archive/extract/page_writer.hpp"
+#include "tools/archive/http/charset_guess.hpp"
 
 namespace escpipe::python {
 namespace {
@@ -129,6 +130,7 @@ PyModuleDef pages_definition{PyModuleDef_HEAD_INIT, "escpipe._pages", nullptr, -
 
 PyMODINIT_FUNC PyInit__pages() try {
   using namespace escpipe::python;
+  escpipe::archive::enable_charset_guessing();
   Object module = owned(PyModule_Create(&pages_definition));
   Pages::add_class<make_readers>(module.get(), "escpipe._pages.Pages", pages_methods.data());
   return module.release();

@@ -54,10 +54,15 @@ class LabelFinder {
   FixedString<max_size> label_;
 };
 
+/// What `charset`, which may be null, means where a document names it. A label that could be read
+/// as ASCII is not in UTF-16.
+const charset::Charset* meaning_in_a_page(const charset::Charset* charset);
+
 /// The known charsets that a page has declared so far.
 class Declared {
  public:
   const charset::Charset* xml = nullptr;
+  bool has_unknown_label = false;
 
   /// The first few different ones, in order.
   std::span<const charset::Charset* const> metas() const { return {metas_.data(), size_}; }

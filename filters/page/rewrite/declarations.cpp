@@ -1,4 +1,4 @@
-#include "filters/page/charset/declarations.hpp"
+#include "filters/page/rewrite/declarations.hpp"
 
 #include <algorithm>
 
@@ -12,15 +12,14 @@ using charset::Charset;
 constexpr ByteSet label_bytes = ascii::alphanumerics | ByteSet("-_.:");
 constexpr ByteSet quotes("\"'");
 
-/// A label that could be read as ASCII is not in UTF-16.
-/// https://html.spec.whatwg.org/#prescan-a-byte-stream-to-determine-its-encoding
+}  // namespace
+
+// https://html.spec.whatwg.org/#prescan-a-byte-stream-to-determine-its-encoding
 const Charset* meaning_in_a_page(const Charset* charset) {
   if (!charset) return nullptr;
   if (charset->kind == Charset::Kind::user_defined) return charset::find_charset("windows-1252");
   return charset->is_utf16() ? &charset::utf8() : charset;
 }
-
-}  // namespace
 
 // https://html.spec.whatwg.org/#algorithm-for-extracting-a-character-encoding-from-a-meta-element
 void LabelFinder::feed(std::uint8_t byte, std::uint64_t offset, bool in_quotes) {
@@ -156,6 +155,7 @@ const Charset* DeclarationReader::accept(const LabelFinder& finder) {
   if (!finder.found()) return nullptr;
   const Charset* const named = charset::find_charset(finder.label());
   if (named != &charset::utf8()) stale_[stale_size_++] = {finder.offset(), finder.label().size()};
+  if (!named) declared_.has_unknown_label = true;
   return meaning_in_a_page(named);
 }
 
