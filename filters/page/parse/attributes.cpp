@@ -95,9 +95,13 @@ void AttributeReader::end_name() {
   state_ = name_.exact() && add(name_.key(), {}) ? State::in_value : State::passing;
 }
 
-void AttributeReader::add_to_value(std::string_view bytes) {
+std::uint64_t AttributeReader::owner_of_value() {
   end_name();
-  if (state_ != State::in_value) return;
+  return state_ == State::in_value ? found_[size_ - 1].key : 0;
+}
+
+void AttributeReader::add_to_value(std::string_view bytes) {
+  if (owner_of_value() == 0) return;
   values_.put(bytes.substr(0, Attribute::max_size - (values_.size() - starts_[size_ - 1])));
 }
 

@@ -105,6 +105,10 @@ class AttributeReader {
   /// Takes bytes that would leave `tokenizer` as it is.
   void follow(std::string_view run, const Tokenizer& tokenizer);
 
+  /// In place of `follow` at a byte of a value, which is then not kept: the key of its attribute,
+  /// or 0 if that is not wanted or is repeated.
+  std::uint64_t owner_of_value();
+
   /// Once the tag has ended. Valid until the next one begins.
   Attributes attributes() const { return {found_.data(), size_}; }
 

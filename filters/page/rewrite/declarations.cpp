@@ -12,6 +12,14 @@ using charset::Charset;
 constexpr ByteSet label_bytes = ascii::alphanumerics | ByteSet("-_.:");
 constexpr ByteSet quotes("\"'");
 
+WantedAttributes declaring_attributes() {
+  WantedAttributes wanted;
+  for (const Name& name : {"charset"_name, "content"_name, "http-equiv"_name}) {
+    wanted.add("meta"_name, name);
+  }
+  return wanted;
+}
+
 }  // namespace
 
 // https://html.spec.whatwg.org/#prescan-a-byte-stream-to-determine-its-encoding
@@ -69,18 +77,29 @@ void Declared::add_meta(const Charset& charset) {
     metas_[size_++] = &charset;
 }
 
+DeclarationReader::DeclarationReader() : attributes_(declaring_attributes()) {}
+
+void DeclarationReader::reset() {
+  state_ = State::prolog;
+  matched_ = undecided_bytes_ = stale_size_ = 0;
+  encoding_.reset();
+  charset_.reset();
+  content_.reset();
+  declared_ = {};
+}
+
 void DeclarationReader::follow(std::uint8_t byte, std::uint64_t offset, Tokenizer::Event event,
                                const Tokenizer& tokenizer) {
   using Event = Tokenizer::Event;
   if (state_ == State::prolog) return in_prolog(byte);
   if (state_ == State::xml_declaration) return in_xml_declaration(byte, offset);
 
-  if (event == Event::attribute_start || event == Event::tag) end_attribute();
-  if (event == Event::attribute_start || event == Event::attribute_name) name_.push_back(byte);
-  if (event == Event::value)
+  if (event == Event::value) {
     in_value(byte, offset, tokenizer.state() != Tokenizer::State::unquoted);
-  if (event == Event::none && tokenizer.state() == Tokenizer::State::before_attribute)
-    end_attribute();
+  } else {
+    end_value();
+    attributes_.follow(byte, event, tokenizer);
+  }
   if (event == Event::tag) state_ = State::idle;
   undecided_bytes_ = undecided() ? undecided_bytes_ + 1 : 0;
   if (event == Event::tag || undecided_bytes_ == max_undecided) judge_meta();
@@ -103,50 +122,38 @@ void DeclarationReader::in_xml_declaration(std::uint8_t byte, std::uint64_t offs
   encoding_.feed(byte, offset, true);
   if (!encoding_.found() && byte != '>') return;
   declared_.xml = accept(encoding_);
-  encoding_ = LabelFinder();
+  encoding_.reset();
   state_ = State::idle;
 }
 
-void DeclarationReader::begin_meta() {
+void DeclarationReader::begin_meta(const Tokenizer& tokenizer) {
   state_ = State::meta;
-  name_ = pragma_ = {};
-  attribute_ = other;
-  seen_ = 0;
+  pragma_ = {};
+  owner_.reset();
+  attributes_.follow(' ', Tokenizer::Event::tag_name, tokenizer);
 }
 
+/// A value is read as it comes, since a label must be held back from its first byte.
 void DeclarationReader::in_value(std::uint8_t byte, std::uint64_t offset, bool in_quotes) {
-  end_name();
-  if (attribute_ == charset_attribute) charset_.feed(byte, offset, in_quotes);
-  if (attribute_ == content) content_.feed(byte, offset, in_quotes);
-  if (attribute_ == http_equiv && !is_space(byte)) pragma_.push_back(byte);
+  if (!owner_) owner_ = attributes_.owner_of_value();
+  if (owner_ == "charset"_name.key()) charset_.feed(byte, offset, in_quotes);
+  if (owner_ == "content"_name.key()) content_.feed(byte, offset, in_quotes);
+  if (owner_ == "http-equiv"_name.key() && !is_space(byte)) pragma_.push_back(byte);
 }
 
-void DeclarationReader::end_name() {
-  if (name_.size() == 0) return;
-  const Attribute named = name_ == "charset"_name      ? charset_attribute
-                          : name_ == "content"_name    ? content
-                          : name_ == "http-equiv"_name ? http_equiv
-                                                       : other;
-  attribute_ = (seen_ & named) == 0 ? named : other;
-  seen_ |= named;
-  name_ = {};
-}
-
-void DeclarationReader::end_attribute() {
-  end_name();
-  if (attribute_ == charset_attribute) charset_.end_value();
-  if (attribute_ == content) content_.end_value();
-  attribute_ = other;
-  name_ = {};
+void DeclarationReader::end_value() {
+  if (owner_ == "charset"_name.key()) charset_.end_value();
+  if (owner_ == "content"_name.key()) content_.end_value();
+  owner_.reset();
 }
 
 void DeclarationReader::judge_meta() {
   const Charset* const named = accept(charset_);
   const Charset* const in_content = pragma_ == "content-type"_name ? accept(content_) : nullptr;
   if (named || in_content) declared_.add_meta(named ? *named : *in_content);
-  charset_ = LabelFinder();
-  content_ = LabelFinder("charset");
-  attribute_ = other;
+  charset_.reset();
+  content_.reset();
+  if (owner_) owner_ = 0;
   undecided_bytes_ = 0;
 }
 

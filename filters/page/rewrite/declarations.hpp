@@ -4,12 +4,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
 
 #include "filters/charset/charset.hpp"
 #include "filters/charset/short_text.hpp"
+#include "filters/page/parse/attributes.hpp"
 #include "filters/page/parse/tokenizer.hpp"
 
 namespace escpipe::page {
@@ -26,6 +28,7 @@ class LabelFinder {
 
   void feed(std::uint8_t byte, std::uint64_t offset, bool in_quotes);
   void end_value();
+  void reset() { *this = LabelFinder(keyword_); }
 
   /// Whether the label has begun and is not ruled out.
   bool begun() const { return state_ >= State::label && state_ != State::none; }
@@ -84,6 +87,10 @@ class DeclarationReader {
     std::size_t size;
   };
 
+  DeclarationReader();
+
+  void reset();
+
   /// Takes a byte that `tokenizer` has just been fed.
   void feed(std::uint8_t byte, std::uint64_t offset, Tokenizer::Event event,
             const Tokenizer& tokenizer) {
@@ -110,21 +117,19 @@ class DeclarationReader {
   static bool starts_meta(const Tag& tag) { return tag.name == "meta"_name && !tag.is_end; }
 
   void look_for_meta(Tokenizer::Event event, const Tokenizer& tokenizer) {
-    if (event == Tokenizer::Event::tag_name && starts_meta(tokenizer.tag())) begin_meta();
+    if (event == Tokenizer::Event::tag_name && starts_meta(tokenizer.tag())) begin_meta(tokenizer);
   }
 
  private:
   enum class State : std::uint8_t { prolog, xml_declaration, meta, idle };
-  enum Attribute : std::uint8_t { other = 0, charset_attribute = 1, content = 2, http_equiv = 4 };
 
   void follow(std::uint8_t byte, std::uint64_t offset, Tokenizer::Event event,
               const Tokenizer& tokenizer);
   void in_prolog(std::uint8_t byte);
   void in_xml_declaration(std::uint8_t byte, std::uint64_t offset);
-  void begin_meta();
+  void begin_meta(const Tokenizer& tokenizer);
   void in_value(std::uint8_t byte, std::uint64_t offset, bool in_quotes);
-  void end_name();
-  void end_attribute();
+  void end_value();
   void judge_meta();
   const charset::Charset* accept(const LabelFinder& finder);
 
@@ -134,10 +139,9 @@ class DeclarationReader {
   LabelFinder encoding_{"encoding"};
 
   // Of the meta tag being read.
-  Name name_;
-  Attribute attribute_ = other;
-  /// Of an attribute that is repeated, the first counts.
-  std::uint8_t seen_ = 0;
+  AttributeReader attributes_;
+  /// Inside a value: the key of its attribute, or 0 if the rest of it does not matter.
+  std::optional<std::uint64_t> owner_;
   LabelFinder charset_;
   LabelFinder content_{"charset"};
   Name pragma_;

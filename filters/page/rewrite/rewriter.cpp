@@ -28,7 +28,7 @@ PageRewriter::PageRewriter(const std::optional<html::ReferenceRules>& rules)
 
 void PageRewriter::reset() {
   reference_.reset();
-  declarations_ = {};
+  declarations_.reset();
   readings_.reset();
   // Declarations are those of the likeliest reading, so only references need the others.
   if (!decodes_) readings_.give_up();
