@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "engine/core/wording.hpp"
+#include "filters/page/charset/sniffing.hpp"
 #include "tools/archive/extract/extract.hpp"
 #include "tools/archive/rewrite/archive.hpp"
 #include "tools/jobs/input.hpp"
@@ -55,10 +56,11 @@ std::vector<std::string> read_list(const std::string& path, const Meter& meter) 
   throw Failure(std::move(notice));
 }
 
-bool holds_archive(const std::string& path, const Meter& meter) try {
+bool holds_pages(const std::string& path, const Meter& meter) try {
   Input input(path, meter);
   input.decompress();
-  return !archive::archive_kind(input.first_bytes()).empty();
+  const std::string_view start = input.first_bytes();
+  return !archive::archive_kind(start).empty() || page::looks_like_html(start);
 } catch (const IoError&) {
   return false;
 }
@@ -201,7 +203,7 @@ class Lister {
   bool is_wanted(const Entry& entry) const {
     if (task_ != Task::extract) return true;
     return archive::is_archive_or_page(entry.path) ||
-           (entry.file && holds_archive(entry.path, meter_));
+           (entry.file && holds_pages(entry.path, meter_));
   }
 
   void leave_out(const std::string& path, const std::string& why) {

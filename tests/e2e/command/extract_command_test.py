@@ -26,6 +26,13 @@ class ExtractCommandTest(CommandTest):
         self.assertEqual(texts(self.output("extract", "site")), ["one", "two", "three"])
         self.assertEqual(texts(self.output("extract", "site/style.css")), ["p {}"])
 
+    def test_a_file_in_a_directory_is_a_page_if_it_starts_as_one(self):
+        self.write("site/a", "\ufeff\r\n<!doctype html>one")
+        self.write("site/b.php@id=1", gzip.compress(b"<HTML lang=en>two"))
+        self.write("site/feed", "<?xml version='1.0'?><rss>no")
+        self.write("site/prices", "<price>no")
+        self.assertEqual(texts(self.output("extract", "site")), ["one", "two"])
+
     def test_outputs_are_named_for_what_they_hold(self):
         self.write("in/a.warc.gz", gzip.compress(resource(b"<p>one")))
         self.write("in/a.warc.wet.gz", gzip.compress(resource(b"two", "text/plain", "conversion")))
