@@ -7,12 +7,12 @@ import unittest
 from e2e.net.http_case import HTML
 from e2e.net.nginx import NginxCase
 
-OFFER = 'escpipe_accept text/markdown "html-text";'
+OFFER = 'escpipe_accept text/markdown "html-markdown";'
 ASKS = {"Accept": "text/markdown"}
 MARKDOWN_TYPE = "text/markdown; charset=utf-8"
 PROSE = "日本語の表示をソフトで試します。" * 20
 PAGE = f"<nav><a href=/>Home</a></nav><article><h1>窓辺</h1><p>{PROSE}</p></article>"
-MARKDOWN = f"Home\n窓辺\n{PROSE}\n"
+MARKDOWN = f"[Home](/)\n\n# 窓辺\n\n{PROSE}\n"
 FILES = {
     "index.html": PAGE.encode(),
     "old.html": f"<meta charset=shift_jis>{PAGE}".encode("shift_jis"),
@@ -131,6 +131,11 @@ class Static(SiteTests, NginxCase):
         for path, vary in (("/off/", None), ("/own/", "Accept")):
             response = self.get(site, path, ASKS)
             self.assertEqual((response.read(3), response.getheader("Vary")), (b"%3C", vary))
+
+    def test_escpipe_labels_markdown_too(self):
+        response = self.get(self.site("escpipe html-markdown;"), "/")
+        self.assertEqual(response.getheader("Content-Type"), MARKDOWN_TYPE)
+        self.assertEqual(response.read().decode(), MARKDOWN)
 
     def test_result_is_compressed_by_its_own_type(self):
         site = self.site(f"{OFFER} gzip on; gzip_types text/markdown;")

@@ -148,6 +148,18 @@ class Labels(NginxCase):
         )
         self.assertRegex(nginx.log(), r'\[warn\].*the charset "none" is unknown')
 
+    def test_style_sheets_and_scripts_are_not_taken_for_pages(self):
+        text = f"'<meta charset=euc-jp>' {TEXT}"
+        files = {f"a.{kind}": text.encode("sjis") for kind in ("js", "json", "csv", "css")}
+        files["b.css"] = f'@charset "EUC-JP";{TEXT}'.encode("euc-jp")
+        nginx = self.nginx("escpipe to-utf8:fallback=sjis; escpipe_types *;", files)
+        for name in files:
+            response = self.get(nginx, f"/{name}")
+            expected = f'@charset "utf-8";{TEXT}' if name == "b.css" else text
+            self.assertEqual(response.read().decode().lower(), expected, name)
+            self.assertEqual(response.headers.get_content_charset(), "utf-8")
+            self.assertIsNone(response.getheader("X-Content-Type-Options"))
+
     def test_nginx_still_recodes_what_the_pipeline_does_not(self):
         nginx = self.nginx(
             "escpipe url-decode; source_charset koi8-r; charset windows-1251;",
