@@ -42,6 +42,12 @@ class Page(CommandTest):
                 self.assertEqual(escpipe.page(data, ["text"], content_type=header), {"text": "я"})
         self.assertEqual(escpipe.page(PAGE, ["title"]), {"title": "表 示"})
 
+    def test_a_filter_guesses_as_a_page_does(self):
+        text = "今日は天気がよいので、公園まで散歩に出かけました。"
+        body = text.encode("euc_jp")
+        self.assertEqual(escpipe.apply("to-utf8:fallback=auto", body), text.encode())
+        self.assertEqual(escpipe.page(body, ["t=to-utf8:fallback=auto"]), {"t": text})
+
     def test_what_is_no_page(self):
         with self.assertRaisesRegex(escpipe.DataError, "PDF"):
             escpipe.page(b"%PDF-1.4")

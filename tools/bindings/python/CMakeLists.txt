@@ -24,8 +24,16 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 escpipe_python_module(escpipe_python _native ${sources})
 
-# A module of its own, loaded at its first use, so that filtering needs no shared library.
+# Filtering needs no shared library. So it takes uchardet, for fallback=auto, as an archive where
+# there is one, and pages are a module of their own, loaded at its first use.
 if(ESCPIPE_BUILD_TOOLS)
+  find_library(ESCPIPE_UCHARDET_ARCHIVE NAMES libuchardet.a uchardet REQUIRED)
+  target_sources(escpipe_python PRIVATE ${PROJECT_SOURCE_DIR}/tools/archive/http/charset_guess.cpp)
+  target_compile_definitions(escpipe_python PRIVATE ESCPIPE_HAS_UCHARDET)
+  target_include_directories(escpipe_python SYSTEM PRIVATE ${ESCPIPE_UCHARDET_INCLUDE_DIR})
+  target_link_libraries(escpipe_python PRIVATE ${ESCPIPE_UCHARDET_ARCHIVE})
+  target_link_options(escpipe_python PRIVATE LINKER:--exclude-libs,libuchardet.a)
+
   find_package(simdjson CONFIG REQUIRED)
   escpipe_python_module(escpipe_python_pages _pages pages/module.cpp native/interpreter.cpp)
   target_link_libraries(escpipe_python_pages PRIVATE escpipe_archive simdjson::simdjson)

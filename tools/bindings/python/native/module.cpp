@@ -8,6 +8,8 @@
 
 #include <escpipe/escpipe.hpp>
 
+#include "tools/archive/http/charset_guess.hpp"
+
 namespace escpipe::python {
 namespace {
 
@@ -95,6 +97,9 @@ PyModuleDef definition{PyModuleDef_HEAD_INIT, "escpipe._native", nullptr, -1};
 
 PyMODINIT_FUNC PyInit__native() try {
   using namespace escpipe::python;
+#ifdef ESCPIPE_HAS_UCHARDET
+  escpipe::archive::enable_charset_guessing();
+#endif
   Object module = owned(PyModule_Create(&definition));
   Filters::add_class<make_filters>(module.get(), "escpipe._native.Filters", filters_methods.data());
   Stream::add_class<make_stream>(module.get(), "escpipe._native.Stream", stream_methods.data());
