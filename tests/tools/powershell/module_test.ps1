@@ -68,6 +68,56 @@ Assert-Equal ('%E6%97%A5' * 500000), 'a' { ('日' * 500000), 'a' | ConvertTo-Url
 # Nothing of one string is held for the next.
 Assert-Equal '%4', '1' { '%4', '1' | ConvertFrom-UrlEncoded }
 
+# -Plus
+Assert-Equal 'a b+', '日 a' { ConvertFrom-UrlEncoded 'a+b%2B' -Plus; ConvertFrom-UrlEncoded '%93%FA+a' -Plus -Encoding sjis }
+Assert-Equal 'a+b%2B', '%93%FA+a' { ConvertTo-UrlEncoded 'a b+' -Plus; ConvertTo-UrlEncoded '日 a' -Plus -Encoding sjis }
+Assert-Equal 'a b' { ConvertFrom-UrlEncoded 'a+b' -Plus -HttpUtility }
+
+# Objects
+Assert-Equal 'http://h/%41 b' { [uri]'http://h/%2541%20b' | ConvertFrom-UrlEncoded }
+Assert-Equal 'HTTP%3A%2F%2Fh%2F%2541' { ConvertTo-UrlEncoded ([uri]'HTTP://h/%41') }
+Assert-Equal (@('A') + @('NotText') * 5) {
+    [pscustomobject]@{ Url = 'a' }, @{ Url = 'a' }, [object]::new(), [xml]'<a/>', @(, @(@{})), '%41' |
+        ConvertFrom-UrlEncoded -ErrorAction SilentlyContinue -ErrorVariable records
+    $records | ForEach-Object { $_.FullyQualifiedErrorId.Split(',')[0] }
+}
+
+# -Property
+$table = '"Id","Url","Note"', '"%31","/%93%8C%8B%9E?a,b","%41"', '"2","/%E7%AA%93%22",""'
+Assert-Equal ($table[0], '"%31","/東京?a,b","%41"', '"2","/窓""",""' + $table) {
+    $in, $out = (New-TemporaryFile), (New-TemporaryFile)
+    try {
+        Set-Content $in $table
+        Import-Csv $in -OutVariable rows | ConvertFrom-UrlEncoded -Property Url -Encoding auto | Export-Csv $out
+        Get-Content $out
+        $rows | ConvertTo-Csv
+    }
+    finally { Remove-Item $in, $out }
+}
+Assert-Equal '{"a":"%41","b":["B",null],"c":null,"d":7}', 'Link' {
+    $link = [pscustomobject]@{ PSTypeName = 'Link'; a = '%2541'; b = '%42', $null; c = $null; d = 7 }
+    $copy = Convert-Escape $link -Pipeline url-decode -Property A, a, b, c
+    $copy | ConvertTo-Json -Compress
+    $copy.PSTypeNames[0]
+}
+foreach ($entries in @{ Text = '<'; Other = '<' }, [ordered]@{ Text = '<'; Other = '<' }) {
+    Assert-Equal '&lt;', '<', 2, '<' {
+        $copy = $entries | ConvertTo-HtmlEncoded -Property text
+        $copy.Text, $copy.Other, $copy.Count, $entries.Text
+    }
+}
+Assert-Equal '/A', 'h', '/%41' {
+    $start = [Diagnostics.ProcessStartInfo]::new('h', '/%41')
+    $copy = $start | ConvertFrom-UrlEncoded -Property Arguments
+    $copy.Arguments, $copy.FileName, $start.Arguments
+}
+Assert-Equal 'A', 'PropertyNotFound', 'MalformedEscape', 'NotText', 2 {
+    $objects = @{ Id = 1 }, @{ Id = 2; Url = '%' }, @{ Url = @{} }, @{ Url = '%41' } | ForEach-Object { [pscustomobject]$_ }
+    ($objects | Convert-Escape -Pipeline url-decode:strict -Property Url -ErrorAction SilentlyContinue -ErrorVariable records).Url
+    $records | ForEach-Object { $_.FullyQualifiedErrorId.Split(',')[0] }
+    $records[1].TargetObject.Id
+}
+
 # Errors
 Assert-Equal 'A', 'B', 'MalformedEscape', 'InvalidData', 'x%', $true {
     '%41', 'x%', '%42' | Convert-Escape -Pipeline url-decode:strict -ErrorAction SilentlyContinue -ErrorVariable records
@@ -95,6 +145,9 @@ Assert-Refused 'cannot guess' { ConvertFrom-UrlEncoded a -Encoding auto -HttpUti
 Assert-Equal 'euc-jp', 'euc-kr' { Get-Completion 'ConvertTo-UrlEncoded -Encoding EU' }
 Assert-Equal 'auto' { Get-Completion 'ConvertFrom-UrlEncoded -Encoding au' }
 Assert-Equal $false { 'auto' -in (Get-Completion 'ConvertTo-UrlEncoded -Encoding ') }
+Assert-Equal 'url-decode' { Get-Completion 'Convert-Escape -Pipeline URL-d' }
+Assert-Equal "'html-decode:attribute | url-decode'" { Get-Completion "Convert-Escape -Pipeline 'html-decode:attribute | url-d" }
+Assert-Equal $true { 'to-utf8' -in (Get-Completion 'Convert-Escape -Pipeline ') }
 
 # The manifest and the help
 $cmdlets = Get-Command -Module Escpipe

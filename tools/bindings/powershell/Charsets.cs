@@ -7,7 +7,6 @@ namespace Escpipe
     using System.Linq;
     using System.Management.Automation;
     using System.Management.Automation.Language;
-    using System.Runtime.InteropServices;
     using System.Text;
 
     static class Charsets
@@ -16,12 +15,7 @@ namespace Escpipe
 
         public static IEnumerable<string> Names()
         {
-            for (uint index = 0; ; ++index)
-            {
-                string name = Marshal.PtrToStringAnsi(Native.escpipe_charset_name((UIntPtr)index));
-                if (name == null) yield break;
-                yield return name.ToLowerInvariant();
-            }
+            return Native.Names(Native.escpipe_charset_name).Select(name => name.ToLowerInvariant());
         }
 
         /// The label, unless the library would read a part of it as another option or stage.
@@ -71,7 +65,7 @@ namespace Escpipe
     {
         public override object Transform(EngineIntrinsics engine, object argument)
         {
-            object value = argument is PSObject ? ((PSObject)argument).BaseObject : argument;
+            object value = Values.Unwrapped(argument);
             if (value is int) value = Encoding.GetEncoding((int)value);
             return value is Encoding ? ((Encoding)value).WebName : argument;
         }

@@ -2,12 +2,15 @@ namespace Escpipe
 {
     using System;
     using System.Collections;
+    using System.Collections.Generic;
+    using System.Linq;
     using System.Management.Automation;
+    using System.Management.Automation.Language;
     using System.Text;
     using DotNet = System.Web.HttpUtility;
 
-    /// Writes one result for each string, or else an error record.
-    [OutputType(typeof(string))]
+    /// Writes one result for each string or object, or else an error record.
+    [OutputType(typeof(string), typeof(PSObject))]
     public abstract class StringCommand : Cmdlet, IDisposable
     {
         TextPipeline pipeline;
@@ -17,6 +20,9 @@ namespace Escpipe
         [Parameter(Mandatory = true, Position = 0, ValueFromPipeline = true)]
         [AllowNull, AllowEmptyString, AllowEmptyCollection]
         public PSObject InputObject { get; set; }
+
+        [Parameter, ValidateNotNullOrEmpty]
+        public string[] Property { get; set; }
 
         public void Dispose()
         {
@@ -57,36 +63,41 @@ namespace Escpipe
 
         protected override void ProcessRecord()
         {
-            IEnumerable values = AsString(InputObject) == null ? LanguagePrimitives.GetEnumerable(InputObject) : null;
+            IEnumerable values = Values.Items(InputObject);
             if (values == null) WriteResult(InputObject);
             else foreach (object value in values) WriteResult(value);
         }
 
-        /// Null for any other type. PowerShell's own conversions take longer than the filter.
-        static string AsString(object value)
-        {
-            return (value is PSObject ? ((PSObject)value).BaseObject : value) as string;
-        }
-
         void WriteResult(object value)
         {
-            if (value == null) WriteObject(null);
-            else WriteConverted(AsString(value) ?? LanguagePrimitives.ConvertTo<string>(value));
-        }
-
-        void WriteConverted(string text)
-        {
-            string result;
+            object result;
             try
             {
-                result = convert(text);
+                result = Property == null || value == null ? ConvertText(value) : Values.CopyWith(value, Property, ConvertProperty);
             }
             catch (RejectedTextException failure)
             {
-                WriteError(new ErrorRecord(failure, failure.Fault.ToString(), ErrorCategory.InvalidData, text));
+                object target = Property == null ? Values.Text(value) : value;
+                WriteError(new ErrorRecord(failure, failure.Fault.ToString(), ErrorCategory.InvalidData, target));
+                return;
+            }
+            catch (RejectedObjectException failure)
+            {
+                WriteError(new ErrorRecord(failure, failure.Id, ErrorCategory.InvalidType, value));
                 return;
             }
             WriteObject(result);
+        }
+
+        object ConvertText(object value)
+        {
+            return value == null ? null : convert(Values.Text(value));
+        }
+
+        object ConvertProperty(object value)
+        {
+            IEnumerable values = Values.Items(value);
+            return values == null ? ConvertText(value) : values.Cast<object>().Select(ConvertText).ToArray();
         }
 
         static bool HasLoneSurrogate(string text)
@@ -115,9 +126,19 @@ namespace Escpipe
         [Parameter, ValidateNotNullOrEmpty, AsLabel, ArgumentCompleter(typeof(CharsetCompleter))]
         public string Encoding { get; set; }
 
-        protected Func<string, string> OpenUrlCodec(string filter, Func<string, Encoding, string> original)
+        /// HttpUtility always does so.
+        [Parameter]
+        public SwitchParameter Plus { get; set; }
+
+        protected Func<string, string> OpenUrlCodec(string filter, string plusOption, Func<string, Encoding, string> original)
         {
-            if (!HttpUtility) return Open(Encoding == null ? filter : filter + ":charset=" + Charsets.Checked(Encoding));
+            if (!HttpUtility)
+            {
+                var options = new List<string>();
+                if (Plus) options.Add(plusOption);
+                if (Encoding != null) options.Add("charset=" + Charsets.Checked(Encoding));
+                return Open(options.Count == 0 ? filter : filter + ":" + string.Join(",", options));
+            }
 
             Encoding encoding = Charsets.ForHttpUtility(Encoding ?? "utf-8");
             Func<string, string> inEncoding = text => original(text, encoding);
@@ -135,13 +156,13 @@ namespace Escpipe
     [Cmdlet(VerbsData.ConvertFrom, "UrlEncoded")]
     public sealed class ConvertFromUrlEncodedCommand : UrlCommand
     {
-        protected override Func<string, string> Prepare() { return OpenUrlCodec("url-decode", DotNet.UrlDecode); }
+        protected override Func<string, string> Prepare() { return OpenUrlCodec("url-decode", "plus", DotNet.UrlDecode); }
     }
 
     [Cmdlet(VerbsData.ConvertTo, "UrlEncoded")]
     public sealed class ConvertToUrlEncodedCommand : UrlCommand
     {
-        protected override Func<string, string> Prepare() { return OpenUrlCodec("url-encode", DotNet.UrlEncode); }
+        protected override Func<string, string> Prepare() { return OpenUrlCodec("url-encode", "set=form", DotNet.UrlEncode); }
     }
 
     [Cmdlet(VerbsData.ConvertFrom, "HtmlEncoded")]
@@ -159,9 +180,26 @@ namespace Escpipe
     [Cmdlet(VerbsData.Convert, "Escape")]
     public sealed class ConvertEscapeCommand : StringCommand
     {
-        [Parameter(Mandatory = true)]
+        [Parameter(Mandatory = true), ArgumentCompleter(typeof(FilterCompleter))]
         public string Pipeline { get; set; }
 
         protected override Func<string, string> Prepare() { return Open(Pipeline); }
+    }
+
+    /// Completes the name of a pipeline's last filter.
+    public sealed class FilterCompleter : IArgumentCompleter
+    {
+        public IEnumerable<CompletionResult> CompleteArgument(
+            string command, string parameter, string word, CommandAst syntax, IDictionary bound)
+        {
+            string typed = word.Trim('\'', '"');
+            string start = typed.Substring(typed.LastIndexOf('|') + 1).TrimStart();
+            string before = typed.Substring(0, typed.Length - start.Length);
+            return Native.Names(Native.escpipe_filter_name)
+                .Where(name => name.StartsWith(start, StringComparison.OrdinalIgnoreCase))
+                .Select(name => new CompletionResult(
+                    before == "" ? name : "'" + CodeGeneration.EscapeSingleQuotedStringContent(before + name) + "'",
+                    name, CompletionResultType.ParameterValue, name));
+        }
     }
 }

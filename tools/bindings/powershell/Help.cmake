@@ -1,7 +1,16 @@
 # What Get-Help shows. The tests run each example and compare its result.
 
 maml_parameter(strings NAME InputObject TYPE String[] REQUIRED PIPED TEXT
-  "The strings. Each gives one result or one error record, and $null gives $null.")
+  "The strings. Each gives one result or one error record, and $null gives $null.
+
+   Of a [uri], the original string counts. An object that has no text, such as a row of Import-Csv, is
+   an error unless -Property is given.")
+maml_parameter(properties NAME Property TYPE String[] TEXT
+  "Converts these properties of each object, or these keys of each hashtable, and passes on a copy.
+   An object that lacks one of them gives an error record.")
+maml_parameter(reads_plus NAME Plus TYPE SwitchParameter TEXT "Reads + as a space, as in a form.")
+maml_parameter(writes_plus NAME Plus TYPE SwitchParameter TEXT
+  "Escapes as a browser does in a form: a space becomes +, and only *-._ stay besides letters and digits.")
 maml_parameter(dotnet NAME HttpUtility TYPE SwitchParameter TEXT
   "Gives what System.Web.HttpUtility gives, where that differs from the web's standards.")
 maml_parameter(from NAME Encoding TYPE String TEXT
@@ -13,7 +22,7 @@ maml_parameter(to NAME Encoding TYPE String TEXT
   "The charset of the escapes, such as shift_jis. The default is UTF-8. A character that it lacks is
    written as an escaped &#N; as by a browser, or with -HttpUtility as ? or a look-alike.")
 maml_parameter(pipeline NAME Pipeline TYPE String REQUIRED TEXT
-  "Filters separated by |, each with its options after a colon. 'escpipe --help' lists them.")
+  "Filters separated by |, each with its options after a colon. Tab completes their names.")
 
 maml_example("A link"
   [['https://example.com/wiki/%E7%AA%93' | ConvertFrom-UrlEncoded]]
@@ -24,12 +33,13 @@ maml_example("An unknown Japanese charset"
 maml_example("As .NET reads a form"
   [[ConvertFrom-UrlEncoded 'q=caf%u00e9+noir' -HttpUtility]]
   [[q=café noir]])
-maml_cmdlet(ConvertFrom-UrlEncoded PARAMETERS strings from dotnet
+maml_example("One column of a table"
+  [[('Id,Url', '1,/a+%E7%AA%93' | ConvertFrom-Csv | ConvertFrom-UrlEncoded -Property Url -Plus).Url]]
+  [[/a 窓]])
+maml_cmdlet(ConvertFrom-UrlEncoded PARAMETERS strings properties from reads_plus dotnet
   SYNOPSIS "Decodes the percent escapes of a URL."
-  TEXT "Turns %XX into text. A + stays, as does a malformed escape. Without -Encoding, so do escapes
-        that are not UTF-8.
-
-        For a form, where + is a space, use -HttpUtility or Convert-Escape -Pipeline url-decode:plus.")
+  TEXT "Turns %XX into text. A malformed escape stays. Without -Plus so does a +, and without -Encoding
+        so do escapes that are not UTF-8.")
 
 maml_example("A value for a query"
   [['fish & chips' | ConvertTo-UrlEncoded]]
@@ -37,7 +47,7 @@ maml_example("A value for a query"
 maml_example("For an older Japanese site, as .NET writes it"
   [[ConvertTo-UrlEncoded '東京 駅' -Encoding shift_jis -HttpUtility]]
   [[%93%8c%8b%9e+%89w]])
-maml_cmdlet(ConvertTo-UrlEncoded PARAMETERS strings to dotnet
+maml_cmdlet(ConvertTo-UrlEncoded PARAMETERS strings properties to writes_plus dotnet
   SYNOPSIS "Escapes text for use in a URL."
   TEXT "Writes %XX for all but ASCII letters, digits and !'()*-._~, as encodeURIComponent does.")
 
@@ -47,7 +57,7 @@ maml_example("Names and numbers"
 maml_example("As .NET, which knows fewer names"
   [[ConvertFrom-HtmlEncoded '&copy; &check;' -HttpUtility]]
   [[© &check;]])
-maml_cmdlet(ConvertFrom-HtmlEncoded PARAMETERS strings dotnet
+maml_cmdlet(ConvertFrom-HtmlEncoded PARAMETERS strings properties dotnet
   SYNOPSIS "Decodes the character references of HTML."
   TEXT "Reads references as a browser does in text. The result is not safe to serve as HTML.
 
@@ -59,7 +69,7 @@ maml_example("Text for a page"
 maml_example("As .NET, which also escapes Latin-1"
   [[ConvertTo-HtmlEncoded 'café' -HttpUtility]]
   [[caf&#233;]])
-maml_cmdlet(ConvertTo-HtmlEncoded PARAMETERS strings dotnet
+maml_cmdlet(ConvertTo-HtmlEncoded PARAMETERS strings properties dotnet
   SYNOPSIS "Escapes text for use in HTML."
   TEXT "Writes & < > \" and ' as references, which suits text and quoted attribute values.")
 
@@ -69,7 +79,7 @@ maml_example("A link copied from a page's source"
 maml_example("Only the strings that are well formed"
   [['100%', '%41' | Convert-Escape -Pipeline url-decode:strict -ErrorAction SilentlyContinue]]
   [[A]])
-maml_cmdlet(Convert-Escape PARAMETERS strings pipeline
+maml_cmdlet(Convert-Escape PARAMETERS strings properties pipeline
   SYNOPSIS "Runs any escpipe pipeline on strings."
   TEXT "The pipeline is written as for the escpipe command, and its result must be text.
 

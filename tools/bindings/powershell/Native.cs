@@ -2,6 +2,7 @@
 namespace Escpipe
 {
     using System;
+    using System.Collections.Generic;
     using System.Runtime.InteropServices;
 
     enum Status { NeedInput, NeedOutput, Done, Error }
@@ -35,6 +36,17 @@ namespace Escpipe
 
     static class Native
     {
+        /// All that a function such as escpipe_charset_name lists.
+        public static IEnumerable<string> Names(Func<UIntPtr, IntPtr> nameAt)
+        {
+            for (uint index = 0; ; ++index)
+            {
+                string name = Marshal.PtrToStringAnsi(nameAt((UIntPtr)index));
+                if (name == null) yield break;
+                yield return name;
+            }
+        }
+
         [DllImport(Library.Path)]
         public static extern PipelineHandle escpipe_new_for_text(
             byte[] pipeline, [Out] byte[] error, UIntPtr errorSize);
@@ -55,6 +67,9 @@ namespace Escpipe
 
         [DllImport(Library.Path)]
         public static extern IntPtr escpipe_charset_name(UIntPtr index);
+
+        [DllImport(Library.Path)]
+        public static extern IntPtr escpipe_filter_name(UIntPtr index);
 
         [DllImport(Library.Path)]
         public static extern void escpipe_reset(PipelineHandle pipeline);
