@@ -81,14 +81,19 @@ class Dacl {
 
   bool has_entries_of(const Dacl& other) const { return bytes() == other.bytes(); }
 
-  void give_to(HANDLE file, bool protects) const {
-    const SECURITY_INFORMATION inheritance =
-        protects ? PROTECTED_DACL_SECURITY_INFORMATION : UNPROTECTED_DACL_SECURITY_INFORMATION;
+  /// Unless it is protected, what it inherits is taken from the folder anew.
+  void give_to(HANDLE file) const {
+    const SECURITY_INFORMATION inheritance = is_protected() ? PROTECTED_DACL_SECURITY_INFORMATION
+                                                            : UNPROTECTED_DACL_SECURITY_INFORMATION;
     const DWORD error =
         ::SetSecurityInfo(file, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION | inheritance, nullptr,
                           nullptr, acl_, nullptr);
     ::SetLastError(error);
     check_output(error == ERROR_SUCCESS);
+  }
+
+  void give_verbatim_to(HANDLE file) const {
+    check_output(::SetKernelObjectSecurity(file, DACL_SECURITY_INFORMATION, descriptor_.get()));
   }
 
  private:
@@ -266,9 +271,10 @@ void File::copy_access_from(const std::string& path) const {
   if (!old.exists() || (own.has_entries_of(old) && own.is_protected() == old.is_protected())) {
     return;
   }
-  old.give_to(handle, old.is_protected());
-  // A file that was moved here has not inherited what a new one does.
-  if (!Dacl(::GetSecurityInfo, handle).has_entries_of(old)) old.give_to(handle, true);
+  old.give_to(handle);
+  // The folder must let in nobody new: a file that was moved here has not inherited its entries,
+  // and Wine adds them even to a protected list.
+  if (!Dacl(::GetSecurityInfo, handle).has_entries_of(old)) old.give_verbatim_to(handle);
 }
 
 void File::sync() const { check_output(::FlushFileBuffers(as_handle(handle_))); }

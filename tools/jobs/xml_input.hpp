@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include <escpipe/filter.hpp>
-#include <escpipe/io.hpp>
 
+#include "engine/io/sources.hpp"
 #include "filters/page/charset/converter.hpp"
 
 namespace escpipe::jobs {
@@ -31,7 +31,7 @@ class CountingDecoder final : public Filter {
 };
 
 /// A document whose declaration says UTF-8, if it names a charset at all.
-class RelabelledXml final : public Source {
+class RelabelledXml final : public io::LayeredSource {
  public:
   /// Reads as far as the declaration goes. Throws `IoError`.
   explicit RelabelledXml(Source& inner);
@@ -42,6 +42,7 @@ class RelabelledXml final : public Source {
 
   std::size_t read(std::span<char> into) override;
   bool ready() override { return !start_.empty() || inner_.ready(); }
+  io::ReadAhead* read_ahead() override { return io::read_ahead_of(inner_); }
 
  private:
   Source& inner_;

@@ -244,6 +244,22 @@ char detect_delimiter(const Sample& sample, const Request& request, const Column
                 Problem::Kind::ambiguous_delimiter});
 }
 
+/// `header` is the latest of `rows`.
+TableHeading heading_of(std::string_view header, const RowReader& rows, RowStyle style,
+                        std::vector<Column> columns) {
+  TableHeading heading{{rows.offset(), style}, std::move(columns)};
+  std::size_t spaced = 0;
+  const char* end_of_cell = nullptr;
+  for (CellReader cells(header, style); !cells.done(); ++heading.width) {
+    const std::string_view cell = cells.next().text;
+    // A quoted cell comes without the spaces before it.
+    spaced += end_of_cell && (cell.starts_with(' ') || cell.data() > end_of_cell + 1);
+    end_of_cell = cell.data() + cell.size();
+  }
+  heading.is_spaced = style.has_quotes && spaced > 0 && spaced + 1 == heading.width;
+  return heading;
+}
+
 /// For lists of numbers, one of which may yet be a column's name. In any row below the first that
 /// has two cells, such a name would be a decimal number.
 std::optional<TableHeading> find_header_with_list(const Sample& sample, RowStyle style,
@@ -255,7 +271,7 @@ std::optional<TableHeading> find_header_with_list(const Sample& sample, RowStyle
     if (!row) break;
     std::vector<Column> columns = select_under(*row, style, fields).columns;
     if (std::ranges::any_of(columns, [](const Column& each) { return !each.name.empty(); })) {
-      return TableHeading{{rows.offset(), style}, std::move(columns)};
+      return heading_of(*row, rows, style, std::move(columns));
     }
     filled = 0;
     for_each_name(*row, style, [&](auto...) { ++filled; });
@@ -271,13 +287,14 @@ TableHeading find_header(const Sample& sample, RowStyle style, const Options& op
   }
   RowReader rows(sample, style);
   const bool has_header = options.header || !fields.named().empty();
-  const bool has_rows = has_header && rows.next_non_empty();
-  if (has_header && !has_rows && !sample.ends_input) {
+  const std::optional<std::string_view> first = has_header ? rows.next_non_empty() : std::nullopt;
+  if (has_header && !first && !sample.ends_input) {
     throw RecordError(Place{}, {fmt::format("the header is longer than the limit of {}",
                                             count_of(options.max_record, "byte")),
                                 Problem::Kind::too_long});
   }
-  if (fields.named().empty() || !has_rows) return {{rows.offset(), style}, fields.select().columns};
+  if (!first) return {{rows.offset(), style}, fields.select().columns};
+  if (fields.named().empty()) return heading_of(*first, rows, style, fields.select().columns);
 
   rows = RowReader(sample, style);
   std::vector<std::string_view> seen;
@@ -285,7 +302,7 @@ TableHeading find_header(const Sample& sample, RowStyle style, const Options& op
     const std::optional<std::string_view> row = rows.next();
     if (!row) break;
     ColumnFields::Selection selection = select_under(*row, style, fields);
-    if (selection.has_all_fields) return {{rows.offset(), style}, std::move(selection.columns)};
+    if (selection.has_all_fields) return heading_of(*row, rows, style, std::move(selection.columns));
     seen.push_back(*row);
   }
   throw RecordError(Place{}, lack_of_header(seen, style, fields));

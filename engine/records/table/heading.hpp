@@ -14,6 +14,10 @@ struct TableHeading {
   Opening opening;
   /// In the order of their positions.
   std::vector<Column> columns;
+  /// How many cells the header has. 0 without one.
+  std::size_t width = 0;
+  /// A space follows each of the header's delimiters, so spaces there are no part of a value.
+  bool is_spaced = false;
 };
 
 // Each gives nothing if it takes more of the input than `start`, which `last` rules out. The result

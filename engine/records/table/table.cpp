@@ -47,11 +47,25 @@ bool becomes_formula(std::string_view value, std::string_view result) {
                                             : ""));
 }
 
+bool leaves_quote_open(std::string_view cell) {
+  return cell.starts_with('"') && find_closing_quote(cell.substr(1)) == npos;
+}
+
+/// Spreadsheets quote a cell that holds a tab or a line end, even between tabs.
+[[noreturn]] void refuse_quoting(std::size_t number) {
+  throw BadRecord({fmt::format("column {} opens a quote, and the row does not fit the header; tsv "
+                               "has no quoting, but csv reads quoted cells between tabs",
+                               number),
+                   Problem::Kind::other_format, "csv"});
+}
+
 class RowFilter final : public LineFilter {
  public:
   RowFilter(const TableHeading& heading, const Options& options)
       : style_(heading.opening.style),
         columns_(heading.columns),
+        width_(heading.width),
+        is_spaced_(heading.is_spaced),
         options_(options),
         delimiter_({&style_.delimiter, 1}),
         needs_quotes_(ByteSet("\"\r\n") | delimiter_) {}
@@ -60,33 +74,41 @@ class RowFilter final : public LineFilter {
     if (!style_.has_quotes) editor.keep_also(delimiter_ - ByteSet("\t"));
   }
 
-  ByteSet needs_parsing() const override { return ByteSet(style_.has_quotes ? "\"" : ""); }
+  ByteSet needs_parsing() const override {
+    return ByteSet(style_.has_quotes || width_ > 1 ? "\"" : "");
+  }
 
   void filter(std::string_view row, BatchRewriter& rewriter) override {
     if (row.empty()) return;
     Editor& editor = rewriter.editor();
     ColumnCursor column(columns_, options_.fields, editor);
     formulas_ = 0;
+    std::size_t open_quote = 0;
     for (CellReader cells(row, style_); !cells.done();) {
       const Cell cell = cells.next();
       const bool selected = column.selects_next();
       if (cell.fault) refuse_cell(cell, column.number());
       if (selected) filter_cell(cell, cell.text.size() == row.size(), column, editor);
+      if (!cell.quoted && leaves_quote_open(cell.text)) open_quote = column.number();
     }
+    if (open_quote > 0 && width_ > 1 && column.number() != width_) refuse_quoting(open_quote);
     editor.ledger().counts.formulas += formulas_;
   }
 
   bool is_cut_off(std::string_view row, std::string_view rest) const override {
     Cell last;
     for (CellReader cells(row, style_); !cells.done();) last = cells.next();
-    return last.quoted && find_closing_quote(last.text.substr(1)) == npos &&
-           find_closing_quote(rest) == npos;
+    return last.quoted && leaves_quote_open(last.text) && find_closing_quote(rest) == npos;
   }
 
  private:
   void filter_cell(const Cell& cell, bool is_whole_row, const ColumnCursor& column,
                    Editor& editor) {
-    const std::string_view value = cell.value(unquoted_);
+    std::string_view value = cell.value(unquoted_), spaces;
+    if (is_spaced_ && !cell.quoted && column.number() > 1) {
+      spaces = value.substr(0, value.find_first_not_of(' '));
+      value.remove_prefix(spaces.size());
+    }
     const auto result =
         editor.filter({cell.text, value, style_.has_quotes ? double_quotes : nullptr},
                       [&] { return column.name(); });
@@ -100,6 +122,8 @@ class RowFilter final : public LineFilter {
         style_.has_quotes &&
         (cell.quoted || needs_quotes_.find(*result) < result->size() ||
          (is_whole_row && result->empty()) || (is_formula && style_.delimiter == '\''));
+    // Inside any new quotes, since not every reader allows spaces before one.
+    if (!spaces.empty()) editor.splicer().enclose(spaces, "");
     if (is_formula) {
       if (!is_quoted && style_.delimiter == '\'') refuse_result(value, "become a formula");
       editor.splicer().enclose("'", "");
@@ -110,6 +134,8 @@ class RowFilter final : public LineFilter {
 
   RowStyle style_;
   std::span<const Column> columns_;
+  std::size_t width_;
+  bool is_spaced_;
   const Options& options_;
   ByteSet delimiter_;
   simd::ByteFinder needs_quotes_;

@@ -12,6 +12,15 @@ TEST(Tsv, HasNoQuoting) {
   EXPECT_THAT(attempt("a\tb", tsv(), always("\t")).error, HasSubstr("delimiter"));
 }
 
+TEST(Tsv, RefusesAQuotedCellThatShiftsTheColumns) {
+  for (const char* row : {"\"x\ty\"\t%41\n", "\"x\ny\"\t%41\n"}) {
+    const Filtered result = attempt(std::string("a\tb\n") + row, tsv({"b"}));
+    EXPECT_THAT(result.error, StartsWith("line 2: column 1 opens a quote"));
+    EXPECT_EQ(result.problem.likely_format, "csv");
+  }
+  EXPECT_EQ(filtered("a\tb\n\"x\t%41\n\"y\" z\n", tsv({"b"})), "a\tb\n\"x\tA\n\"y\" z\n");
+}
+
 TEST(Tsv, LeavesAnotherDelimiterEncoded) {
   EXPECT_EQ(filtered("%41|%7C%42", {.format = Format::tsv, .fields = {"2"}, .delimiter = '|'}),
             "%41|%7CB");
@@ -72,6 +81,14 @@ TEST(Csv, AllowsSpacesBeforeAnOpeningQuote) {
   EXPECT_EQ(filtered("id, \"a,b\"\n%41, %42\n", csv({"a,b"})), "id, \"a,b\"\n%41, B\n");
   EXPECT_EQ(filtered("a  \"%41 b\"\n", {.format = Format::csv, .fields = {"3"}, .delimiter = ' '}),
             "a  \"A b\"\n");
+}
+
+TEST(Csv, TakesSpacesAfterDelimitersAsLayoutIfTheHeaderHasThem) {
+  EXPECT_EQ(filtered("a, \"b\", c\n x, y z,  \n", csv({"a,b,c"}), "url-encode"),
+            "a, \"b\", c\n%20x, y%20z,  \n");
+  EXPECT_EQ(filtered("a, b\n1, %2C\n2, %3Dx\n", csv({"b"})), "a, b\n1,\" ,\"\n2,' =x\n");
+  EXPECT_EQ(filtered("a, b,c\n1, y,2\n", csv({"b"}), "url-encode"), "a, b,c\n1,%20y,2\n");
+  EXPECT_EQ(filtered("1, y\n", csv({"2"}), "url-encode"), "1,%20y\n");
 }
 
 TEST(FieldList, IsOfNumbersOrNames) {

@@ -109,7 +109,7 @@ TEST(Xml, NamesTheLineOfAFault) {
   const std::pair<const char*, const char*> cases[] = {
       {"<b></a>", "'a' ends before 'b' does"}, {"</b></a>", "no element 'b' is open"},
       {"1 < 2</a>", "starts no tag"},          {"<b c=d></b></a>", "has no quotes"},
-      {"<b c></b></a>", "has no value"},       {"<b c='d <e f='g'></b></a>", "has no value"},
+      {"<b c></b></a>", "has no value"},       {"<b c='d <e f='g'></b></a>", "closing quote"},
       {"<b <c></b></a>", "lacks its '>'"},     {"<!ELEMENT b></a>", "a declaration"},
       {"</a>b", "outside the root"},           {"<![CDATA[</a>", "ends inside the element 'a'"},
       {"</a><!-- ", "ends inside markup"}};
