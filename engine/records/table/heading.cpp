@@ -302,7 +302,8 @@ TableHeading find_header(const Sample& sample, RowStyle style, const Options& op
     const std::optional<std::string_view> row = rows.next();
     if (!row) break;
     ColumnFields::Selection selection = select_under(*row, style, fields);
-    if (selection.has_all_fields) return heading_of(*row, rows, style, std::move(selection.columns));
+    if (selection.has_all_fields)
+      return heading_of(*row, rows, style, std::move(selection.columns));
     seen.push_back(*row);
   }
   throw RecordError(Place{}, lack_of_header(seen, style, fields));
