@@ -57,4 +57,21 @@ inline void check_text_and_links(std::string_view page) {
   agreed_outcome("html-text:only=title+p+b,skip=a", page, {.served_as = ServedAs::xml});
 }
 
+inline void check_main_content(std::string_view page) {
+  const Constraints utf8{.charset = "utf-8"};
+  const std::string all = '\n' + make_pipeline("html-text:noscript", utf8).apply(page);
+  const std::string kept = '\n' + agreed_outcome("html-text:main", page, utf8).output;
+  require(kept.size() > 1 || all.find_first_not_of(" \t\n\f\r") == all.npos, "nothing is kept",
+          page);
+  require(kept.ends_with('\n'), "the last line has no end", page);
+  for (std::size_t start = 0, found = 0; start + 1 < kept.size();) {
+    const std::size_t size = kept.find('\n', start + 1) - start;
+    found = all.find(std::string_view(kept).substr(start, size + 1), found);
+    require(found != all.npos, "a line is not the page's, or out of order", page);
+    found += size;
+    start += size;
+  }
+  agreed_outcome("html-links:main", page, utf8);
+}
+
 }  // namespace escpipe::testing

@@ -18,7 +18,8 @@ namespace escpipe::page {
 /// is judged a stretch at a time, cut at places that depend on its content alone.
 class MainContent final : public Sink {
  public:
-  explicit MainContent(std::unique_ptr<Sink> next) : next_(std::move(next)) {}
+  explicit MainContent(std::unique_ptr<Sink> next, const Model& model = Model::trained())
+      : next_(std::move(next)), judge_(model) {}
 
   void want(WantedAttributes& wanted) const override;
 

@@ -1,6 +1,7 @@
 // A stretch of a page as a sink was told it, kept so that it can be judged and told again.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -20,18 +21,6 @@ class Tape {
   /// Into one of the lists below, or the text.
   using Index = std::uint32_t;
 
-  /// In the order of their start tags. The first stands for the page.
-  struct Element {
-    Node node;
-    Index parent = 0;
-    /// Of the elements that began while it was open. Zero until it closes.
-    Index end = 0;
-    Index first_attribute = 0;
-    Index end_attribute = 0;
-    Index text_begin = 0;
-    Index text_end = 0;
-  };
-
   /// A line of `html-text`, or all of a `pre`.
   struct Block {
     Index text_begin = 0;
@@ -43,6 +32,27 @@ class Tape {
     Index element = 0;
 
     Index size() const { return text_end - text_begin; }
+  };
+
+  /// In the order of their start tags. The first stands for the page.
+  struct Element {
+    Node node;
+    Index parent = 0;
+    /// Of the elements that began while it was open. Zero until it closes.
+    Index end = 0;
+    Index first_attribute = 0;
+    Index end_attribute = 0;
+    Index text_begin = 0;
+    Index text_end = 0;
+    /// From the block of its line, or else the next.
+    Index first_block = 0;
+    Index end_block = 0;
+
+    /// How much of the block's text is in it.
+    Index overlap(const Block& block) const {
+      const Index begin = std::max(text_begin, block.text_begin);
+      return std::max(std::min(text_end, block.text_end), begin) - begin;
+    }
   };
 
   struct Event {
@@ -147,7 +157,7 @@ class Tape {
       values_.put_padded(attribute.written);
     }
     elements_.push_back({node, current_, 0, first_attribute, static_cast<Index>(attributes_.size()),
-                         text_size(), 0});
+                         text_size(), 0, static_cast<Index>(blocks_.size()) - in_line_, 0});
     note(what, added);
     return added;
   }
@@ -155,6 +165,7 @@ class Tape {
   void end(Element& element) const {
     element.end = static_cast<Index>(elements_.size());
     element.text_end = text_size();
+    element.end_block = static_cast<Index>(blocks_.size());
   }
 
   /// `events_to_come` belong to the line.

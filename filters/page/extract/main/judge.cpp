@@ -1,0 +1,56 @@
+#include "filters/page/extract/main/judge.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace escpipe::page {
+namespace {
+
+/// The least chance that a block must have, for the best F1 that can be expected.
+int least_chance(const Outline& outline, std::span<const Score> scores) {
+  std::array<std::uint64_t, Columns::most + 1> text_by_chance{};
+  std::uint64_t content = 0;
+  for (Tape::Index block = 0; block < outline.size(); ++block) {
+    const int chance = chance_of(scores[block]);
+    text_by_chance[chance] += outline.of(block).text;
+    content += std::uint64_t{outline.of(block).text} * (chance + 1);
+  }
+  std::uint64_t right = 0;
+  std::uint64_t kept = 0;
+  int chance = Columns::most;
+  // A block raises F1, 2 right / (kept + content), if its chance is over half of that.
+  for (; chance >= 0 && (chance + 1) * (kept + content) >= right * (Columns::most + 1); --chance) {
+    right += text_by_chance[chance] * (chance + 1);
+    kept += text_by_chance[chance] * (Columns::most + 1);
+  }
+  return chance + 1;
+}
+
+}  // namespace
+
+void Judge::choose(const Tape& tape, std::vector<std::uint8_t>& kept) {
+  kept.assign(tape.blocks().size(), 1);
+  if (kept.size() <= 2) return;
+  score(tape);
+  const int least = least_chance(features_.outline(), scores_);
+  for (std::size_t block = 0; block < kept.size(); ++block) {
+    kept[block] = chance_of(scores_[block]) >= least;
+  }
+}
+
+void Judge::score(const Tape& tape) {
+  features_.describe(tape, model_);
+  scores_.resize(features_.columns().stride());
+  for (const Forest& forest : model_.rounds) {
+    if (&forest != model_.rounds.data()) features_.add_scores(scores_);
+    kernel_(forest, features_.columns(), scores_.data());
+  }
+}
+
+const Features& Judge::features_after_rounds(const Tape& tape) {
+  score(tape);
+  if (!model_.rounds.empty()) features_.add_scores(scores_);
+  return features_;
+}
+
+}  // namespace escpipe::page

@@ -1,0 +1,32 @@
+#include "filters/page/extract/main/model.hpp"
+
+#include <iterator>
+
+namespace escpipe::page {
+namespace generated {
+#include "filters/page/extract/main/model.inc"
+}  // namespace generated
+
+const Model& Model::trained() {
+  static const Model model{Vocabulary(generated::names),
+                           Vocabulary(generated::words),
+                           {std::begin(generated::rounds), std::end(generated::rounds)}};
+  return model;
+}
+
+/// Of two words that want one slot the later gets it, so the weightiest come last.
+Vocabulary::Vocabulary(std::string_view table) : slots_(std::size_t{1} << bits) {
+  while (!table.empty()) {
+    Weights weights;
+    for (std::size_t place = 0; place < weights.size(); ++place) {
+      weights[place] = static_cast<std::int8_t>(table[place] - 'O');
+    }
+    table.remove_prefix(weights.size());
+    Word word = 0;
+    const std::size_t size = table.copy(reinterpret_cast<char*>(&word), table.find(' '));
+    table.remove_prefix(size + 1);
+    slots_[place_of(word)] = {weights, check_of(word)};
+  }
+}
+
+}  // namespace escpipe::page

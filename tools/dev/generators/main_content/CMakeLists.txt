@@ -1,0 +1,2 @@
+add_library(escpipe_training_bridge MODULE bridge.cpp)
+target_link_libraries(escpipe_training_bridge PRIVATE escpipe)
