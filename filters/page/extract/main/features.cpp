@@ -209,7 +209,7 @@ void Features::describe_peers() {
 }
 
 void Features::describe_landmarks() {
-  const Range title = headline();
+  const Range title = find_headline();
   add_way_to(title);
   const Range fullest = fullest_region();
   const Index most = *std::ranges::max_element(numbers_);
@@ -237,7 +237,7 @@ void Features::describe_landmarks() {
 }
 
 /// The block that is most like the title, and most like a heading.
-Range Features::headline() const {
+Range Features::find_headline() {
   Index best = 0;
   int best_merit = 0;
   for (Index block = 0; block < outline_.size(); ++block) {
@@ -255,6 +255,8 @@ Range Features::headline() const {
       best = block;
     }
   }
+  headline_ = best_merit >= 85 && outline_.box_of(best).heading_level > 0 ? std::optional(best)
+                                                                          : std::nullopt;
   return {best, best + 1};
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,8 @@ class Features {
   void add_scores(std::span<const Score> scores);
 
   const Columns& columns() const { return columns_; }
+  /// The block that is most like the page's title, if it is surely its headline.
+  std::optional<Index> headline() const { return headline_; }
   const Outline& outline() const { return outline_; }
   const Wording& wording() const { return wording_; }
 
@@ -44,7 +47,7 @@ class Features {
   void describe_peers();
   void describe_landmarks();
   void describe_page();
-  Range headline() const;
+  Range find_headline();
   Range fullest_region();
   void add_way_to(Range landmark);
 
@@ -63,6 +66,7 @@ class Features {
   Wording wording_;
   Columns columns_;
   std::size_t first_round_size_ = 0;
+  std::optional<Index> headline_;
   std::array<std::vector<Index>, circles> circles_;
 
   /// By block.

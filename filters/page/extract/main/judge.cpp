@@ -36,6 +36,21 @@ void Judge::choose(const Tape& tape, std::vector<std::uint8_t>& kept) {
   for (std::size_t block = 0; block < kept.size(); ++block) {
     kept[block] = chance_of(scores_[block]) >= least;
   }
+  keep_headline(kept);
+}
+
+/// The labelled pages disagree on whether it is content, so the trees cannot learn that it is.
+void Judge::keep_headline(std::vector<std::uint8_t>& kept) const {
+  const std::optional<Tape::Index> headline = features_.headline();
+  if (!headline) return;
+  constexpr Tape::Index longest_byline = 800;
+  const auto next =
+      static_cast<Tape::Index>(std::find(kept.begin() + *headline, kept.end(), 1) - kept.begin());
+  const std::span<const Wording::OfBlock> words = features_.wording().blocks();
+  if (next < kept.size() && words[next].copies != words[*headline].copies &&
+      features_.outline().sum(&Outline::Amounts::text, {*headline, next}) <= longest_byline) {
+    kept[*headline] = 1;
+  }
 }
 
 void Judge::score(const Tape& tape) {

@@ -26,6 +26,7 @@ class Judge {
 
  private:
   void score(const Tape& tape);
+  void keep_headline(std::vector<std::uint8_t>& kept) const;
 
   const Model& model_;
   ForestKernel kernel_ = choose_forest_kernel();

@@ -45,9 +45,10 @@ TEST(MainContent, IsFoundInATableLayoutWithoutNames) {
       "新しいエンジンを積んでいますが、時刻表は以前のままです。";
   const std::string page =
       "<title>渡し船</title><table><tr><td><a href=a>トップ</a><br>"
-      "<a href=b>日記</a><br><a href=c>掲示板</a><br><a href=d>リンク</a><td>" +
+      "<a href=b>日記</a><br><a href=c>掲示板</a><br><a href=d>リンク</a><br><td>" +
       story + "一<br>" + story + "二<br>" + story + "三</table><center><a href=/>戻る</a></center>";
-  EXPECT_EQ(filtered("html-text:main", page), story + "一\n" + story + "二\n" + story + "三\n");
+  EXPECT_EQ(filtered("html-text:main", page),
+            "\t" + story + "一\n" + story + "二\n" + story + "三\n");
 }
 
 TEST(MainContent, APageThatHasTextGivesSome) {

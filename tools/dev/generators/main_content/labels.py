@@ -38,7 +38,7 @@ def tile(page: list[str], main: list[str]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def by_text(blocks: list[str], main: str) -> tuple[np.ndarray, np.ndarray] | None:
-    """A block's label is the share of its words that are in `main`. None if few of those are found."""
+    """A label is the share of a block's words that are in `main`. None if few are found."""
     words = [words_of(block) for block in blocks]
     sizes = np.array([len(each) for each in words])
     main_lines = [words_of(line) for line in main.splitlines()]
