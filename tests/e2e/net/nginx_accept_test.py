@@ -46,6 +46,11 @@ class SiteTests:
             self.assertEqual(page.getheader("Content-Type"), "text/html")
             self.assert_varies(page)
 
+    def test_recipe_of_the_manual_leaves_out_the_menu(self):
+        site = self.site('escpipe_accept text/markdown "html-markdown:main";')
+        markdown = self.get(site, "/", ASKS).read().decode()
+        self.assertEqual((PROSE in markdown, "Home" in markdown), (True, False), markdown)
+
     def test_head_has_the_headers_of_get(self):
         site = self.site(OFFER)
         head = self.get(site, "/", ASKS, "HEAD")
