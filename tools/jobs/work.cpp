@@ -128,9 +128,10 @@ records::Outcome Work::run(Input& input, Sink& sink, const InputContext& placeme
 archive::PlainPage Work::as_plain_page(const InputContext& placement) const {
   const Entry* const entry = placement.entry;
   archive::PlainPage page{.path = placement.path,
-                          .charset = settings_.encoding.value_or(""),
                           .file = entry && entry->is_under_root ? entry->kept_path : placement.path,
                           .is_from_directory = entry && entry->is_from_directory};
+  // It counts as HTTP's label, which only the standard's spellings can be.
+  if (settings_.encoding) page.charset = charset::charset_for(*settings_.encoding).name;
   if (settings_.base_url) {
     const bool has_name = entry && entry->path != "-";
     page.url = archive::url_of_saved_page(*settings_.base_url, has_name ? entry->kept_path : "");

@@ -78,6 +78,11 @@ TEST(StreamJob, ExtractsAPageUnderItsName) {
             "{\"id\":\"name\",\"text\":\"a < b\"}\n");
 }
 
+TEST(StreamJob, ExtractsAPageInACodePage) {
+  EXPECT_EQ(result_of({.task = Task::extract, .fields = {"text"}, .encoding = "20866"}, "\xF1 "),
+            "{\"text\":\"Я\"}\n");
+}
+
 TEST(StreamJob, ReportsBytesStagesTalliesAndWarnings) {
   io::MemorySource source("%41\n%\n");
   io::StringSink sink;
