@@ -25,6 +25,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   if (first.output.size() > escpipe::fuzz::max_record) return 0;
   const auto again = filter_archive(first.output);
-  if (!again.outcome || again.count("total") != 2 || again.count("unreadable") > 0) std::abort();
+  if (!again.outcome || again.count("total") != 2) std::abort();
+  // Decoded references, or converted UTF-16, may be control characters.
+  if (again.count("unreadable") > again.count("not_text")) std::abort();
   return 0;
 }

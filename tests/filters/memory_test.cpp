@@ -70,7 +70,10 @@ TEST(Memory, AStepDoesNotAllocate) {
 
   for (const std::string_view mode : modes()) {
     // These hold as much of the input as they need.
-    if (mode.find("auto") != mode.npos || mode.starts_with("html-markdown")) continue;
+    if (mode.find("auto") != mode.npos || mode.find("main") != mode.npos ||
+        mode.starts_with("html-markdown")) {
+      continue;
+    }
     const std::size_t at_first = allocations;
     Pipeline pipeline = make_pipeline(std::string(mode) + "|html-decode");
     const std::size_t once_built = allocations;

@@ -43,6 +43,9 @@ inline void check_to_utf8(std::string_view page) {
   const std::string once = agreed_outcome("to-utf8:fallback=shift_jis", page).output;
   require(simd::Utf8Validator().is_valid(once), "to-utf8 writes invalid UTF-8", page);
   require(make_pipeline("to-utf8:charset=utf-8").apply(once) == once, "a label is stale", page);
+  const std::string sheet = agreed_outcome("to-utf8:type=css,fallback=shift_jis", page).output;
+  require(make_pipeline("to-utf8:type=css,charset=utf-8").apply(sheet) == sheet,
+          "a style sheet's label is stale", page);
 }
 
 inline void check_text_and_links(std::string_view page) {
