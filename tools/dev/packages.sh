@@ -5,7 +5,7 @@
 build_packages=(
   g++ cmake ninja-build libhwy-dev libboost1.81-dev libboost-program-options1.81-dev libfmt-dev
   libisal-dev libzstd-dev libbrotli-dev libsimdjson-dev libssl-dev liblzma-dev libbz2-dev
-  libuchardet-dev libboost-url1.81-dev libidn2-dev libzip-dev
+  libuchardet-dev libidn2-dev libzip-dev
 )
 test_packages=(
   "${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev python3 python3-dev make nginx

@@ -14,6 +14,10 @@ C_HEADERS = "tools/bindings/c/include"
 CORRECTED = {
     "nginx takes a gzip body that lacks only its trailer": ["damage_does_not_look_complete"],
     "escpipe_request filters multipart forms": ["other_bodies_pass_untouched"],
+    "a body without a type is a page if it starts as HTML": ["other_records_are_copied"],
+    "a body is read if stored decoded, or if bytes follow its last chunk": [
+        "an_unreadable_body_is_copied_and_counted"
+    ],
 }
 
 # C++ is compatible as source only.

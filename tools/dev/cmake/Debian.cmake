@@ -16,7 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3 (>= 3.10)")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libboost-url1.81-dev, libbrotli-dev, libbz2-dev, libfmt-dev, libidn2-dev, libisal-dev, \
+    "libboost1.81-dev, libbrotli-dev, libbz2-dev, libfmt-dev, libidn2-dev, libisal-dev, \
 liblzma-dev, libsimdjson-dev, libssl-dev, libuchardet-dev, libzip-dev, libzstd-dev")
 
 include(CPack)

@@ -28,11 +28,6 @@ function(kit_library name)
   endif()
 endfunction()
 
-# A file to compile, for a library that has its source in a header.
-function(kit_source_of name header)
-  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "#include <${header}>\n")
-endfunction()
-
 set(headers ${WINDOWS_KIT}/headers)
 kit_library(kit_hwy ALIAS hwy::hwy INCLUDES ${headers})
 kit_library(kit_boost ALIAS Boost::headers INCLUDES ${headers})
@@ -43,9 +38,6 @@ kit_library(kit_simdjson ALIAS simdjson::simdjson
             SOURCES ${kit_sources}/simdjson/singleheader/simdjson.cpp
             INCLUDES ${kit_sources}/simdjson/singleheader OPTIONS -Wa,-muse-unaligned-vector-move)
 
-kit_source_of(boost_url boost/url/src.hpp)
-kit_library(kit_url ALIAS Boost::url SOURCES ${PROJECT_BINARY_DIR}/boost_url.cpp
-            INCLUDES ${headers} OPTIONS -O1)
 kit_library(kit_program_options ALIAS Boost::program_options
             SOURCES ${kit_sources}/boost1.81/libs/program_options/src/*.cpp
             INCLUDES ${headers} OPTIONS -O0)
