@@ -1,2 +1,3 @@
 escpipe_script_test(markdown_test.py)
 escpipe_script_test(markdown_rendering_test.py)
+escpipe_script_test(markdown_growth_test.py)

@@ -1,6 +1,7 @@
 """How html-markdown spells a page. markdown_rendering_test.py shows that it means the same."""
 
 import json
+import os
 import unittest
 
 from e2e.markdown.rendering import render
@@ -86,6 +87,8 @@ class Spelling(MarkdownCase):
                     "| a | b | |\n| --- | --- | --- |\n| | c | d |"
                 ),
                 "<table><tr><td>a<td>b": "a\n\nb",
+                "<h1><table><th>a<th>b": "# a\n\nb",
+                "<table><th>a</th>b": "b\n\n| a |\n| --- |",
                 "<table><tr><th>a<th>b<tr><td><h1>c</h1><td>d": "a\n\nb\n\n# c\n\nd",
             }
         )
@@ -140,6 +143,16 @@ class MoreThanIsHeld(MarkdownCase):
         self.assertTrue(
             shown.replace("</code></pre>\n<pre><code>", "") == f"<pre><code>{code}\n</code></pre>\n"
         )
+
+    def test_the_seams_are_the_same_for_every_kernel(self):
+        for start in "<p>", "<pre>", "<table><th>":
+            page = (start + "雨 <b>é*</b>&amp;<a href=u>a b</a>" + "text " * 20).encode()
+            page += page[len(start) :] * 40_000
+            scalar = os.environ | {"ESCPIPE_KERNEL": "scalar"}
+            self.assertTrue(
+                self.output("html-markdown", stdin=page)
+                == self.output("html-markdown", self.write("page", page), env=scalar)
+            )
 
     def test_a_table(self):
         cell = "a" * 1000

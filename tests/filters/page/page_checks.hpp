@@ -77,4 +77,19 @@ inline void check_main_content(std::string_view page) {
   agreed_outcome("html-links:main", page, utf8);
 }
 
+inline void check_markdown(std::string_view page) {
+  const std::string markdown = agreed_outcome("html-markdown", page, {.charset = "utf-8"}).output;
+  require(simd::Utf8Validator().is_valid(markdown), "the result is not UTF-8", page);
+  require(markdown.empty() || markdown.ends_with('\n'), "the last line has no end", page);
+  // Code needs no escapes.
+  if (markdown.find('`') == markdown.npos) {
+    for (std::size_t at = 0; (at = markdown.find("<script", at)) != markdown.npos; ++at) {
+      require(at > 0 && markdown[at - 1] == '\\', "text has become a tag", page);
+    }
+  }
+  const Constraints cell{.keep = ByteSet("\t\r\n"), .whole_values = true, .charset = "utf-8"};
+  const std::string value = agreed_outcome("html-markdown:main", page, cell).output;
+  require(value.find_first_of("\t\r\n") == value.npos, "the result would break its record", page);
+}
+
 }  // namespace escpipe::testing

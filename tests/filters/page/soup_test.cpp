@@ -74,6 +74,7 @@ TEST(Soup, EveryKernelAndCutGivesTheSame) {
     ASSERT_NO_THROW(check_to_utf8(page));
     ASSERT_NO_THROW(check_text_and_links(page));
     ASSERT_NO_THROW(check_main_content(page));
+    ASSERT_NO_THROW(check_markdown(page));
   }
 }
 

@@ -64,7 +64,8 @@ void Drafter::begin_mark(Mark mark) {
 
 void Drafter::end_mark(Mark mark) {
   std::uint32_t& depth = depths_[static_cast<std::size_t>(mark)];
-  if (depth == 0 || --depth > 0) return;
+  if (depth > 0) --depth;
+  if (depth > 0) return;
   marks_ &= ~bit(mark);
   restyled_ = true;
 }
@@ -185,7 +186,8 @@ void Drafter::end_code_stretch(bool is_cut) {
 
 void Drafter::begin_table() {
   give_up_table();
-  grid_.emplace();
+  // Its first block is that heading.
+  if (!in_heading()) grid_.emplace();
 }
 
 void Drafter::begin_row() {

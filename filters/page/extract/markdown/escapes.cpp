@@ -2,31 +2,20 @@
 
 #include <algorithm>
 #include <bitset>
-#include <cstdint>
 #include <utility>
 
+#include "engine/simd/byte_finder.hpp"
 #include "filters/page/extract/markdown/characters.hpp"
 
 namespace escpipe::page::markdown {
 namespace {
 
-using ByteTable = std::array<bool, 256>;
-
-constexpr ByteTable table_of(const ByteSet& set) {
-  ByteTable table{};
-  for (std::size_t byte = 0; byte < table.size(); ++byte) table[byte] = set.contains(byte);
-  return table;
-}
-
-constexpr ByteTable notable_in_text = table_of(ByteSet("\\`*_~[]<&\v"));
 constexpr ByteSet percent_encoded = ByteSet::range(0, ' ') | ByteSet("<>\x7F");
-constexpr ByteTable notable_in_url = table_of(percent_encoded | ByteSet("\\()&"));
 constexpr std::string_view delimiters = "*_~";
 
 /// Moves the bytes before the first notable one from `text` to `out`. False if there is none.
-bool copy_to_notable(std::string_view& text, const ByteTable& notable, OutputBuffer& out) {
-  const auto is_notable = [&](std::uint8_t byte) { return notable[byte]; };
-  const std::size_t plain = std::find_if(text.begin(), text.end(), is_notable) - text.begin();
+bool copy_to_notable(std::string_view& text, const simd::ByteFinder& notable, OutputBuffer& out) {
+  const std::size_t plain = notable.find(text);
   out.put(text.substr(0, plain));
   text.remove_prefix(plain);
   return !text.empty();
@@ -72,11 +61,12 @@ bool consists_of(std::string_view text, std::string_view bytes) {
 }  // namespace
 
 void TextEscaper::write(std::string_view part, Place place, OutputBuffer& out) {
+  static const simd::ByteFinder notable(ByteSet("\\`*_~[]<&\v"));
   const std::string_view whole = part;
   std::optional<bool> keeps_brackets;
   // cmark-gfm takes `![^` for the start of a footnote.
   if (part.starts_with('^') && out.view().ends_with("![")) out.put('\\');
-  while (copy_to_notable(part, notable_in_text, out)) {
+  while (copy_to_notable(part, notable, out)) {
     const char byte = part.front();
     const bool is_delimiter = delimiters.find(byte) != std::string_view::npos;
     const std::string_view run = part.substr(0, is_delimiter ? run_of(byte, part) : 1);
@@ -187,10 +177,11 @@ std::optional<std::size_t> closing_sequence_in(std::string_view heading) {
 }
 
 void write_destination(std::string_view url, OutputBuffer& out) {
+  static const simd::ByteFinder notable(percent_encoded | ByteSet("\\()&"));
   const std::string_view whole = url;
   std::optional<bool> keeps_parentheses;
   out.put("](");
-  while (copy_to_notable(url, notable_in_url, out)) {
+  while (copy_to_notable(url, notable, out)) {
     const char byte = url.front();
     url.remove_prefix(1);
     if (percent_encoded.contains(byte)) {

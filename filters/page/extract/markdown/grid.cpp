@@ -1,6 +1,7 @@
 #include "filters/page/extract/markdown/grid.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -41,7 +42,10 @@ void Grid::settle(Draft& draft) {
   // The caption comes first, and so does stray text, as in a browser.
   const auto is_outside = [](const Step& step) { return !step.in_cell; };
   if (!std::ranges::is_partitioned(draft.steps, is_outside)) {
-    std::stable_partition(draft.steps.begin(), draft.steps.end(), is_outside);
+    std::vector<Step> outside;
+    std::ranges::copy_if(draft.steps, std::back_inserter(outside), is_outside);
+    std::erase_if(draft.steps, is_outside);
+    draft.steps.insert(draft.steps.begin(), outside.begin(), outside.end());
   }
   // A table cannot grow wider than its head.
   bool continues = std::exchange(written_columns_, columns) == columns;

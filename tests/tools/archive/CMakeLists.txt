@@ -1,0 +1,1 @@
+escpipe_test(page_writer SOURCES page_writer_test.cpp LIBRARIES escpipe_archive)
