@@ -14,7 +14,8 @@ const parts = {
   label: words(`a Example 0 1 09 010 0x 0X7f 0xg 255 256 65536 16777216 4294967295 4294967296
     99999999999999999999999 -1 a_b -a- ab--c a!$&'*+,;={~} a^b a|b a<b a%20b a%2Fb a%00 a%7F %41 %31
     %25 %zz %C3%A9 %E9 é É faß ☃ 💩 日本語 é* Ｇｏ ０Ｘｃ０ ％４１ a\u00ADb \u00AD a%C2%A0b a\u200Db \uFFFD
-    \u0300a ⑴ ς xn--bcher-kva XN--Fa-Hia xn--ls8h xn--a xn-- xn--pokxncvks ${"a".repeat(70)}`),
+    \u0300a ⑴ ς xn--bcher-kva XN--Fa-Hia xn--ls8h xn--a xn-- xn--pokxncvks
+    -é é- ab--é -☃- -ß xn----bga xn----9fa xn--ab---epa xn----a xn--_a-9ia ｘn--a ${"a".repeat(70)}`),
   dot: words(". . . . . .. 。 %2e"),
   piece: words("0 0 0 0000 1 aB ffff 00000 g 1.2.3.4 1.2.3 1.2.3.04 1.2.3.256 %31"),
   colon: words(": : : : : : ::"),

@@ -205,6 +205,7 @@ class Links(ExtractCase):
             "203.0.113.7.isp.example": "203.0.113.7.isp.example",
             "B%C3%BCcher.example": "xn--bcher-kva.example",
             "faß.☃。ab--c": "xn--fa-hia.xn--n3h.ab--c",
+            "-é.xn----9fa.example": "xn----bga.xn----9fa.example",
             ":@0xC0.0250.513.": "192.168.2.1",
             "u:@[0:0:1:0:0:0:1.2.3.4]": "u@[0:0:1::102:304]",
             "192.168.0.257": None,
@@ -212,6 +213,7 @@ class Links(ExtractCase):
             "a[b": None,
             "a%A0": None,
             "xn--a": None,
+            "xn--abc-": None,
         }.items():
             with self.subTest(host):
                 expected = [f"http://{spelled}/x"] if spelled else []

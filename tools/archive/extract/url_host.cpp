@@ -18,6 +18,8 @@ namespace {
 
 constexpr ByteSet domain_bytes = ByteSet::range('!', '~') - ByteSet("#%/:<>?@[\\]^|");
 
+constexpr std::string_view punycode_prefix = "xn--";
+
 /// What IDNA 2003 maps to something else, and browsers no longer do: ß, ς and the two joiners.
 constexpr std::array<std::string_view, 4> deviations{"\u00DF", "\u03C2", "\u200C", "\u200D"};
 
@@ -62,22 +64,51 @@ std::optional<std::string> label_to_ascii(const std::string& label) {
   return spelled;
 }
 
-/// libidn2 has rules on hyphens and lengths that browsers lack, so it sees only the labels that
-/// need it.
+/// libidn2 refuses hyphens at a label's ends, or third and fourth, and browsers do not. So '+'
+/// stands in for them, which Punycode and the rules on direction treat alike.
+std::optional<std::string> hyphenated_label_to_ascii(std::string label) {
+  if (label.find('+') != std::string::npos) return std::nullopt;
+  const auto hyphens = std::ranges::count(label, '-');
+  std::ranges::replace(label, '-', '+');
+  std::optional<std::string> spelled = label_to_ascii(label);
+  if (!spelled || !spelled->starts_with(punycode_prefix) ||
+      std::ranges::count(*spelled, '+') != hyphens) {
+    return std::nullopt;
+  }
+  std::ranges::replace(*spelled, '+', '-');
+  return spelled;
+}
+
+std::optional<std::string> unicode_label_to_ascii(const std::string& label) {
+  const std::optional<std::string> spelled = label_to_ascii(label);
+  return spelled ? spelled : hyphenated_label_to_ascii(label);
+}
+
+/// It is valid if it is the spelling of what it decodes to.
+std::optional<std::string> checked_punycode(const std::string& label) {
+  char* decoded = nullptr;
+  const int result = idn2_to_unicode_8z8z(label.c_str(), &decoded, 0);
+  const std::unique_ptr<char, decltype(&idn2_free)> owner(decoded, idn2_free);
+  if (result == IDN2_MALLOC) throw std::bad_alloc();
+  if (result != IDN2_OK || unicode_label_to_ascii(decoded) != label) return std::nullopt;
+  return label;
+}
+
+/// libidn2 has rules that browsers lack, so it sees only the labels that need it.
 std::optional<std::string> domain_to_ascii(std::string_view written) {
+  if (written.find('\0') != std::string_view::npos) return std::nullopt;
   const std::string domain = with_plain_dots(written);
   std::string spelled;
-  for (const std::string_view label : split(domain, '.')) {
-    if (is_domain_text(label) && !label.starts_with("xn--")) {
-      spelled += label;
-    } else if (label.find('\0') != std::string_view::npos) {
-      return std::nullopt;
-    } else if (const auto converted = label_to_ascii(std::string(label))) {
-      spelled += *converted;
-    } else {
-      return std::nullopt;
+  for (const std::string_view part : split(domain, '.')) {
+    const std::string label(part);
+    std::optional<std::string> converted = label;
+    if (!is_domain_text(label)) {
+      converted = unicode_label_to_ascii(label);
+    } else if (label.starts_with(punycode_prefix)) {
+      converted = checked_punycode(label);
     }
-    spelled += '.';
+    if (!converted) return std::nullopt;
+    spelled.append(*converted).append(".");
   }
   spelled.pop_back();
   return spelled;
@@ -171,7 +202,7 @@ std::optional<std::string> HostParser::parse(std::string_view written) {
 
   std::optional<std::string> domain =
       ascii::to_lower(is_domain_text(written) ? written : decoder_.apply(written));
-  if (!is_domain_text(*domain) || domain->find("xn--") != std::string::npos) {
+  if (!is_domain_text(*domain) || domain->find(punycode_prefix) != std::string::npos) {
     domain = domain_to_ascii(*domain);
   }
   if (!domain || domain->empty() || !is_domain_text(*domain)) return std::nullopt;
