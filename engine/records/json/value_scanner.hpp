@@ -12,14 +12,14 @@ namespace escpipe::records {
 class ValueScanner {
  public:
   /// Moves `at` to the end of the value and returns true, or else to the end of `text`. An element
-  /// ends before the array's next `,` or `]`. Up to `reach`, all of the value is still in `text`.
+  /// ends before the array's next `,` or `]`. Before `reach`, all of the value is still in `text`.
   bool scan(std::string_view text, std::size_t& at, bool is_element, std::size_t reach) {
     while (at < text.size()) {
       if (in_string_) {
         const std::size_t from = at;
         const bool meets_line_end = scan_string(text, at);
         string_size_ += at - from;
-        if (meets_line_end && at <= reach) read_past_stray_quote(text, at, is_element);
+        if (meets_line_end && at < reach) read_past_stray_quote(text, at, is_element);
         if (!in_string_ && depth_ == 0 && !is_element) return true;
         continue;
       }

@@ -208,6 +208,15 @@ TEST(Json, LosesOnlyOneRecordToAStrayQuote) {
   }
 }
 
+TEST(Json, PassesOverAStrayQuoteInARecordThatIsTooLong) {
+  const Options options{.format = Format::json, .on_error = OnError::skip, .max_record = 5};
+  const Request request(options, factory_of("url-decode"));
+  for (const std::size_t block_size : {1, 2, 7, 100}) {
+    EXPECT_EQ(attempt("[\"far too long\n,\"%41\"]", request, {.block_size = block_size}).text,
+              "[\"A\"]");
+  }
+}
+
 TEST(Json, ThatIsCutOffFailsWhateverThePolicy) {
   for (const char* input : {"[", "[1", "[1,", "{\"a\":1", "\"a", "[{\"a\":1,{\"b\":2}]"}) {
     EXPECT_THAT(attempt(input, json_with(OnError::skip)).error, HasSubstr("input ends")) << input;
