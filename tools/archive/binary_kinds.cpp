@@ -40,6 +40,11 @@ constexpr auto file_signatures = std::to_array<FileSignature>({
     {"DUCK", {"DuckDB", Holds::columns}, 8},
     {"Standard Jet DB", {"Access", Holds::columns}, 4},
     {"Standard ACE DB", {"Access", Holds::columns}, 4},
+    {"\x61\x15\x06\0"sv, {"Berkeley DB", Holds::columns}, 12},
+    {"\x62\x31\x05\0"sv, {"Berkeley DB", Holds::columns}, 12},
+    {"\xDE\xC0\xEF\xBE", {"LMDB", Holds::columns}, 16},
+    {"\x80\x04\x95", {"pickle", Holds::columns}},
+    {"\x80\x05\x95", {"pickle", Holds::columns}},
     {"PGDMP", {"PostgreSQL dump", Holds::columns}},
     {"\x89HDF\r\n\x1A\n", {"HDF5", Holds::columns}},
     {"\x93NUMPY", {"NumPy", Holds::columns}},
@@ -83,6 +88,7 @@ std::optional<BinaryKind> binary_kind(std::string_view first_bytes) {
     return BinaryKind{name, Holds::records};
   }
   if (first_bytes.starts_with("%PDF-")) return BinaryKind{"PDF"};
+  if (first_bytes.starts_with("%!PS-Adobe-")) return BinaryKind{"PostScript"};
 
   // All the others have a control byte soon after their signature.
   static constexpr ByteSet controls = ByteSet::range(0x00, 0x08) | ByteSet::range(0x0E, 0x1A);

@@ -41,7 +41,8 @@ void check_choices(const Settings& settings, const Files& files) {
   require(
       !files.in_place || (settings.task == Task::filter && settings.view == records::View::records),
       "only its filtered self can replace a file");
-  const std::string output = ascii::to_lower(files.output.value_or(files.output_dir.value_or("")));
+  std::string output = ascii::to_lower(files.output.value_or(files.output_dir.value_or("")));
+  while (output.ends_with('/')) output.pop_back();
   require(
       settings.task != Task::extract || !without_compression_suffix(output).ends_with(".parquet"),
       "the output is JSON Lines, not Parquet: name it .jsonl, and convert it with DuckDB or the "

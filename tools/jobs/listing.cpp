@@ -56,12 +56,26 @@ std::vector<std::string> read_list(const std::string& path, const Meter& meter) 
   throw Failure(std::move(notice));
 }
 
+/// MIME Sniffing takes all that has an XML declaration for XML, but old sites begin XHTML so.
+bool starts_as_xhtml(std::string_view start) {
+  start = page::without_utf8_mark(start);
+  if (!ascii::trim(start).starts_with("<?xml")) return false;
+  archive::take_until(start, '>');
+  const std::string rest = ascii::to_lower(ascii::trim(start));
+  return rest.starts_with("<!doctype html") || rest.starts_with("<html");
+}
+
 bool holds_pages(const std::string& path, const Meter& meter) try {
   Input input(path, meter);
   input.decompress();
+  input.decode_text(std::nullopt);
   const std::string_view start = input.first_bytes();
-  return !archive::archive_kind(start).empty() || page::looks_like_html(start);
+  return !archive::archive_kind(start).empty() || page::looks_like_html(start) ||
+         starts_as_xhtml(start);
 } catch (const IoError&) {
+  return false;
+} catch (const Failure&) {
+  meter.heed_stop();
   return false;
 }
 

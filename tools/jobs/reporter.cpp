@@ -119,6 +119,7 @@ void Reporter::done(const std::string& input, const records::Outcome& outcome) {
   const std::lock_guard lock(mutex_);
   stages_.add(outcome.stages);
   for (const records::Tally& tally : outcome.tallies) add(report_.tallies, tally);
+  if (outcome.ends_early) add(report_.tallies, {"files", "truncated", 1});
   ++report_.inputs_done;
 }
 

@@ -15,6 +15,7 @@
 #include "tools/archive/framing/file_kind.hpp"
 #include "tools/archive/rewrite/archive.hpp"
 #include "tools/jobs/charset_check.hpp"
+#include "tools/jobs/destinations.hpp"
 
 namespace escpipe::jobs {
 namespace {
@@ -32,6 +33,19 @@ records::FormatType format_named(const std::string& name) {
 bool is_html_reference(std::string_view text) {
   const std::string decoded = make_pipeline("html-decode").apply(text);
   return decoded == ";" || !decoded.ends_with(';');
+}
+
+/// Any text can be read as a page, but a table of pages is not one.
+void warn_if_named_as_records(const std::string& path, const Warn& warn) {
+  const std::string name = ascii::to_lower(without_compression_suffix(path));
+  for (const std::string_view format : {"jsonl", "json", "csv", "tsv", "cdxj"}) {
+    if (!name.ends_with(fmt::format(".{}", format))) continue;
+    warn({.kind = Notice::Kind::other_format,
+          .message =
+              "extract takes a file of records for one page, but html-text can filter a field",
+          .is_warning = true,
+          .likely_format = std::string(format)});
+  }
 }
 
 }  // namespace
@@ -103,7 +117,9 @@ records::Outcome Work::run(Input& input, Sink& sink, const InputContext& placeme
   if (settings_.bom && placement.first) sink.write(io::compress(plan.compression, utf8_bom));
   if (wacz) return extraction_->run_wacz(*wacz, sink, plan, as_plain_page(placement).file);
   if (extraction_) {
-    return extraction_->run(input.source(), sink, plan, as_plain_page(placement));
+    const archive::PlainPage page = as_plain_page(placement);
+    if (!page.is_from_directory) warn_if_named_as_records(page.path, warn);
+    return extraction_->run(input.source(), sink, plan, page);
   }
   const Constraints known =
       format_ && format_->is_binary ? Constraints{} : prepare_text(input, placement, warn);

@@ -1,6 +1,7 @@
 """Small files of binary kinds, each with "%41" in it, by the name that messages give the kind."""
 
 import io
+import pickle
 import sqlite3
 import tarfile
 import tempfile
@@ -38,6 +39,8 @@ BINARY_FILES = [
     ("SQLite", database()),
     ("Parquet", b"PAR1\x15\x04%41\x00\x08\x00\x00\x00PAR1"),
     ("PDF", b"%PDF-1.4\n%41"),
+    ("PostScript", b"%!PS-Adobe-3.0\n%41"),
+    ("pickle", pickle.dumps(["%41"], protocol=4)),
     ("PNG", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR%41"),
     ("7z", b"7z\xbc\xaf\x27\x1c\0\4%41"),
 ]

@@ -31,7 +31,10 @@ class ExtractCommandTest(CommandTest):
         self.write("site/b.php@id=1", gzip.compress(b"<HTML lang=en>two"))
         self.write("site/feed", "<?xml version='1.0'?><rss>no")
         self.write("site/prices", "<price>no")
-        self.assertEqual(texts(self.output("extract", "site")), ["one", "two"])
+        self.write("site/c.asp", "<html>three".encode("utf-16"))
+        self.write("site/d.cgi", "<?xml version='1.0'?>\n<!DOCTYPE html\n PUBLIC ''>four")
+        self.write("site/wide", "<html>no".encode("utf-32"))
+        self.assertEqual(texts(self.output("extract", "site")), ["one", "two", "three", "four"])
 
     def test_outputs_are_named_for_what_they_hold(self):
         self.write("in/a.warc.gz", gzip.compress(resource(b"<p>one")))
@@ -77,9 +80,27 @@ class ExtractCommandTest(CommandTest):
                 self.assertIn(f"this is {kind} data", result.stderr.decode())
                 self.assertEqual(result.stdout, b"")
 
+    def test_a_file_without_text_is_refused_if_named_and_counted_if_found(self):
+        self.write("site/good.html", "a")
+        for kind, data in ("binary", bytes(range(256))), ("UTF-32", "<p>a".encode("utf-32")):
+            self.write("site/a.html", data)
+            self.assertIn(f"this is {kind}", self.message("extract", "site/a.html"))
+            self.assertIn("left out 1", self.message("extract", "site", status=0))
+        wide = "<p>a".encode("utf-16le")
+        self.assertEqual(texts(self.output("extract", "--encoding=utf-16le", stdin=wide)), ["a"])
+
+    def test_a_file_of_records_gets_a_warning(self):
+        self.write("a.JSONL.gz", gzip.compress(b'{"html": "<p>a"}'))
+        self.assertIn("--format jsonl", self.message("extract", "a.JSONL.gz", status=0))
+
+    def test_a_truncated_input_is_counted(self):
+        self.write("a.warc", resource(b"one") + resource(b"a longer page")[:-10])
+        self.escpipe("extract", "a.warc", "--on-error=skip", "--stats-json=stats")
+        self.assertEqual(json.loads(self.read("stats"))["files"]["truncated"], 1)
+
     def test_no_output_is_named_parquet(self):
         self.write("a.warc", resource(b"a"))
-        for option in "-oa.parquet", "-oa.PARQUET", "-oa.parquet.gz", "-Oa.parquet":
+        for option in "-oa.parquet", "-oa.PARQUET", "-oa.parquet.gz", "-Oa.parquet/":
             self.assertIn("JSON Lines", self.message("extract", "a.warc", option, status=2))
         self.assertEqual(os.listdir(self.folder), ["a.warc"])
 

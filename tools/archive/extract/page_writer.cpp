@@ -64,6 +64,7 @@ std::string_view PageWriter::line_for(const Record& record, const PageOrigin& or
   const auto payload = payloads_.read(record, message, before_growing);
   if (const auto* const cause = std::get_if<Unreadable>(&payload)) {
     if (*cause == Unreadable::not_html) return leave_out(LeftOut::media_type);
+    if (*cause == Unreadable::not_text && origin.is_named_page) refuse_unknown_binary();
     enter_unreadable(record, *cause, ledger_);
     return {};
   }
@@ -90,7 +91,8 @@ std::string_view PageWriter::line_for(const PlainPage& page, std::string_view by
   if (!page.path.empty()) fields.push_back({"WARC-Record-ID", page.path});
   if (!page.url.empty()) fields.push_back({"WARC-Target-URI", page.url});
   const Record record{.headers = {"", std::move(fields)}, .length = bytes.size(), .block = bytes};
-  return line_for(record, {page.file}, before_growing);
+  return line_for(record, {.file = page.file, .is_named_page = !page.is_from_directory},
+                  before_growing);
 }
 
 void PageWriter::pass_damage(const records::RecordError& fault) {

@@ -25,6 +25,8 @@ struct PageOrigin {
   std::string_view file;
   std::optional<std::uint64_t> offset;
   std::optional<std::uint64_t> length;
+  /// It is a file that was named as a page, so it is an error if it holds no text.
+  bool is_named_page = false;
 };
 
 /// One thread at a time may use it.

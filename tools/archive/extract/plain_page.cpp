@@ -8,6 +8,7 @@
 
 #include "engine/core/ascii.hpp"
 #include "engine/io/compression.hpp"
+#include "filters/page/charset/sniffing.hpp"
 #include "tools/archive/binary_kinds.hpp"
 #include "tools/archive/extract/link_resolver.hpp"
 
@@ -21,6 +22,11 @@ std::string_view way_to_pages(BinaryKind::Holds holds) {
     case BinaryKind::Holds::columns: return "read it in Python, and give each body to escpipe.page";
     default: return "only HTML, WARC, WET, ARC and WACZ are read";
   }
+}
+
+[[noreturn]] void refuse_as_no_page(const BinaryKind& kind) {
+  throw records::RecordError(records::Place{}, {fmt::format("this is {} data, and no page; {}",
+                                                            kind.name, way_to_pages(kind.holds))});
 }
 
 }  // namespace
@@ -48,11 +54,13 @@ std::string content_type_of(const PlainPage& page) {
 }
 
 void refuse_binary_file(std::string_view bytes) {
-  const std::optional<BinaryKind> kind = binary_kind(bytes);
-  if (!kind) return;
-  throw records::RecordError(
-      records::Place{},
-      {fmt::format("this is {} data, and no page; {}", kind->name, way_to_pages(kind->holds))});
+  if (const std::optional<BinaryKind> kind = binary_kind(bytes)) refuse_as_no_page(*kind);
+  if (const page::ByteOrderMark* const mark = page::mark_of(bytes); mark && mark->label.empty()) {
+    throw records::RecordError(records::Place{},
+                               {"this is UTF-32 text, which is not read; convert it with iconv"});
+  }
 }
+
+void refuse_unknown_binary() { refuse_as_no_page({"binary"}); }
 
 }  // namespace escpipe::archive

@@ -32,4 +32,7 @@ std::string content_type_of(const PlainPage& page);
 /// bytes may be a page.
 void refuse_binary_file(std::string_view bytes);
 
+/// The same for a file that is no text, and of no known kind.
+[[noreturn]] void refuse_unknown_binary();
+
 }  // namespace escpipe::archive
