@@ -16,8 +16,10 @@ CORRECTED = {
     "escpipe_request filters multipart forms": ["other_bodies_pass_untouched"],
     "a body without a type is a page if it starts as HTML": ["other_records_are_copied"],
     "a body is read if stored decoded, or if bytes follow its last chunk": [
-        "an_unreadable_body_is_copied_and_counted"
+        "an_unreadable_body_is_copied_and_counted",
+        "a_page_that_is_left_out_gives_a_warning",
     ],
+    "--skip-existing refuses outputs with other keys": ["a_job_goes_on_where_it_stopped"],
 }
 
 # C++ is compatible as source only.

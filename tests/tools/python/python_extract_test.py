@@ -59,7 +59,8 @@ class Extract(CommandTest):
             next(pages)
 
     def test_a_page_that_is_left_out_gives_a_warning(self):
-        body = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Encoding: compress\r\n\r\nx"
+        body = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Encoding: compress\r\n\r\n"
+        body += b"\x1f\x9d\x90\0"
         head = b"WARC/1.1\r\nWARC-Type: response\r\nContent-Type: application/http\r\n"
         record = b"%sContent-Length: %d\r\n\r\n%s\r\n\r\n" % (head, len(body), body)
         with self.assertWarnsRegex(UserWarning, "left out"):
