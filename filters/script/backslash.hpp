@@ -11,6 +11,7 @@
 #include <escpipe/codec.hpp>
 
 #include "engine/core/ascii.hpp"
+#include "engine/core/hex.hpp"
 #include "filters/charset/utf8.hpp"
 #include "filters/options/option_reader.hpp"
 
@@ -60,10 +61,10 @@ class Cursor {
   std::optional<char32_t> take_hex(std::size_t least, std::size_t most) {
     char32_t value = 0;
     std::size_t count = 0;
-    for (; count < most; ++count) {
-      const std::optional<std::uint8_t> digit = take_if(ascii::is_hex_digit);
-      if (!digit) break;
-      value = std::min(value * 16 + ascii::digit_value(*digit), charset::max_code_point + 1);
+    for (; count < most && !at_end(); ++count, ++position_) {
+      const unsigned digit = hex_value(bytes_[position_]);
+      if (digit > 0xF) break;
+      value = std::min<char32_t>(value * 16 + digit, charset::max_code_point + 1);
     }
     return count < least ? std::nullopt : std::optional(value);
   }

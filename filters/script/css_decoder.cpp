@@ -3,6 +3,7 @@
 #include <optional>
 #include <ratio>
 
+#include "engine/core/hex.hpp"
 #include "engine/simd/skipping_machine.hpp"
 #include "filters/options/labelled_input.hpp"
 #include "filters/script/backslash.hpp"
@@ -52,8 +53,8 @@ class CssDecoder {
   }
 
   Progress rewrite_run(std::string_view bytes, char* out) const {
-    const bool may_be_unit = bytes.size() > 3 && ascii::is_hex_digit(bytes[3]) &&
-                             ascii::is_hex_digit(bytes[2]) && ascii::is_hex_digit(bytes[1]);
+    const bool may_be_unit =
+        bytes.size() > 3 && (hex_pair(bytes[1], bytes[2]) | hex_value(bytes[3])) <= 0xFF;
     return may_be_unit ? kernel_(bytes, out) : Progress{};
   }
 

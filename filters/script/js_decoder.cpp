@@ -4,6 +4,7 @@
 #include <optional>
 #include <ratio>
 
+#include "engine/core/hex.hpp"
 #include "engine/simd/skipping_machine.hpp"
 #include "filters/charset/short_text.hpp"
 #include "filters/options/labelled_input.hpp"
@@ -165,11 +166,23 @@ class JsDecoder {
   }
 
   Progress rewrite_run(std::string_view bytes, char* out) const {
-    const bool may_be_unit = bytes.starts_with("\\u") && !bytes.starts_with("\\u00");
-    return may_be_unit && !later_reader_ ? kernel_(bytes, out) : Progress{};
+    if (later_reader_) return {};
+    if (bytes.starts_with("\\u") && !bytes.starts_with("\\u00")) return kernel_(bytes, out);
+    return bytes_ && !only_text_ ? decode_high_bytes(bytes, out) : Progress{};
   }
 
  private:
+  /// Takes a run of \x80 to \xFF, which is how a server logs text that is not ASCII.
+  static Progress decode_high_bytes(std::string_view text, char* out) {
+    std::size_t count = 0;
+    for (; text.size() >= 4 && text.starts_with("\\x"); text.remove_prefix(4)) {
+      const unsigned byte = hex_pair(text[2], text[3]);
+      if (byte < 0x80 || byte > 0xFF) break;
+      out[count++] = static_cast<char>(byte);
+    }
+    return {4 * count, count, count};
+  }
+
   static const char* cause_of(std::string_view malformed) {
     if (malformed == "\\x") return "malformed escape: '\\x' without two hex digits";
     if (malformed == "\\u") return "malformed escape: '\\u' without a code point";

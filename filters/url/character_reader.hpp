@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "engine/core/ascii.hpp"
+#include "engine/core/hex.hpp"
 #include "filters/charset/coder.hpp"
 #include "filters/url/escape_scanner.hpp"
 
@@ -21,14 +22,7 @@ inline constexpr ByteSet part_delimiters("/?#&=;\r\n");
 
 /// The byte that the three at `escape` stand for, or more than FF if they are no escape.
 inline unsigned escaped_byte(const char* escape) {
-  static constexpr auto values = [] {
-    std::array<std::uint16_t, 256> table{};
-    for (unsigned byte = 0; byte < table.size(); ++byte)
-      table[byte] = ascii::is_hex_digit(byte) ? ascii::digit_value(byte) : 0x100;
-    return table;
-  }();
-  const auto at = [escape](int index) { return static_cast<std::uint8_t>(escape[index]); };
-  return (at(0) ^ '%') << 8 | values[at(1)] << 4 | values[at(2)];
+  return static_cast<std::uint8_t>(escape[0] ^ '%') << 8 | hex_pair(escape[1], escape[2]);
 }
 
 struct SpelledByte {

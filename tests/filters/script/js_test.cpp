@@ -56,6 +56,16 @@ TEST(JsDecode, DecodesLongRunsOfUnits) {
   EXPECT_EQ(filtered("js-decode", escaped), plain);
 }
 
+TEST(JsDecode, DecodesLongRunsOfLoggedBytes) {
+  std::string logged;
+  std::string plain;
+  for (int i = 0; i < 20; ++i) {
+    logged += R"(\xE7\xaa\x93\x22\xFF\x80\x7F\x8g\xE7\\xE7)";
+    plain += "窓\\x22\xFF\x80\x7F\\x8g\xE7\\xE7";
+  }
+  EXPECT_EQ(filtered("js-decode:bytes", logged, {.keep = ByteSet("\"")}), plain);
+}
+
 TEST(JsDecode, KeepsWhatItIsTold) {
   EXPECT_EQ(filtered(R"(js-decode:keep="\%0A)", R"(\"\\x41\n\12\u000a\x41)"),
             R"(\"\\x41\n\12\u000aA)");

@@ -4,6 +4,7 @@
 import argparse
 import ctypes
 import re
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,13 +12,14 @@ from pathlib import Path
 from timing import ROOT, best_times, print_ratio
 
 DONE = 2
+WIDE = "avx512_vbmi2" in Path("/proc/cpuinfo").read_text()
 
-# Pipeline, corpus, and the least ratio to version 0.2 on a processor with AVX-512.
+# Pipeline, corpus, and the least ratio to version 0.2.
 EVENTS = [
-    ("url-decode", "percent-ja", 2),
-    ("url-encode", "ja", 1.2),
-    ("html-encode", "crawl", 1.2),
-    ("html-decode", "hex", 1.3),
+    ("url-decode", "percent-ja", 2 if WIDE else 0.9),
+    ("url-encode", "ja", 1.2 if WIDE else 0.9),
+    ("html-encode", "crawl", 1.2 if WIDE else 0.9),
+    ("html-decode", "hex", 1.3 if WIDE else 0.9),
     ("url-normalize", "percent-ja", 4),
     ("js-decode", "js-ja", 3),
     ("css-decode", "css-ja", 3),
@@ -40,6 +42,7 @@ EVENTS = [
     ("js-decode", "crawl", 0.9),
     ("js-decode:bytes", "js-bytes", 0.9),
     ("css-decode", "crawl", 0.9),
+    ("css-decode", "css-bytes", 0.9),
 ]
 
 
@@ -70,6 +73,7 @@ def read_corpus(folder: Path, name: str) -> bytes:
         "js-ja": lambda match: f"\\u{ord(match[0]):04x}",
         "css-ja": lambda match: f"\\{ord(match[0]):x} ",
         "js-bytes": lambda match: "".join(f"\\x{byte:02X}" for byte in match[0].encode()),
+        "css-bytes": lambda match: "".join(f"\\{byte:02X}" for byte in match[0].encode()),
     }
     if name not in spellings:
         return (folder / name).read_bytes()
@@ -94,7 +98,7 @@ def main() -> None:
         runs = {name: partial(each.filter, pipeline, data) for name, each in libraries.items()}
         if bytes(runs["ours"]()) != bytes(runs["theirs"]()):
             title += " (the outputs differ)"
-        times = best_times(runs, options.rounds)
+        times = best_times(runs, options.rounds, time.thread_time)
         print_ratio(title, len(data), times["ours"], times["theirs"], floor)
 
 

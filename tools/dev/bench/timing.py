@@ -14,6 +14,7 @@ MIB = 1 << 20
 
 Command = Sequence[str | Path]
 Contender = Command | Callable[[], object]
+Clock = Callable[[], float]
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
@@ -33,19 +34,23 @@ def repeat_to_size(data: bytes, size: int, path: Path) -> Path:
     return path
 
 
-def seconds_for(contender: Contender) -> float:
+def seconds_for(contender: Contender, clock: Clock = time.perf_counter) -> float:
     """Times a function, or a command whose output is thrown away and which must succeed."""
-    start = time.perf_counter()
+    start = clock()
     if callable(contender):
         contender()
     else:
         subprocess.run(contender, stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - start
+    return clock() - start
 
 
-def best_times(contenders: Mapping[str, Contender], rounds: int) -> dict[str, float]:
+def best_times(
+    contenders: Mapping[str, Contender], rounds: int, clock: Clock = time.perf_counter
+) -> dict[str, float]:
     """Runs them in turn, `rounds` times over, and gives the least seconds of each."""
-    laps = [{name: seconds_for(each) for name, each in contenders.items()} for _ in range(rounds)]
+    laps = [
+        {name: seconds_for(each, clock) for name, each in contenders.items()} for _ in range(rounds)
+    ]
     return {name: min(lap[name] for lap in laps) for name in contenders}
 
 
