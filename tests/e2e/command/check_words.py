@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Sends the words of a Japanese text through url-normalize, as UTF-8 and in the old charsets.
 
-Usage: check_words.py ESCPIPE TEXT
+Usage: check_words.py ESCPIPE LIBESCPIPE TEXT
 """
 
+import ctypes
 import re
 import subprocess
 import sys
@@ -31,8 +32,22 @@ def normalized(escpipe, pipeline, queries, options):
     return result.stdout.split()
 
 
+def normalized_byte_by_byte(library, pipeline, queries):
+    size = ctypes.c_size_t
+    library.escpipe_new.restype = ctypes.c_void_p
+    handle = ctypes.c_void_p(library.escpipe_new(pipeline.encode(), None, size(0)))
+    room, consumed, produced = ctypes.create_string_buffer(4096), size(), size()
+    sizes_and_room = size(1), ctypes.byref(consumed), room, size(len(room)), ctypes.byref(produced)
+    output = bytearray()
+    for character in queries:
+        library.escpipe_step(handle, character.encode(), *sizes_and_room, 0)
+        output += room[: produced.value]
+    library.escpipe_free(handle)
+    return output.split()
+
+
 def main():
-    escpipe, text = sys.argv[1], Path(sys.argv[2]).read_text()
+    escpipe, library, text = sys.argv[1], ctypes.CDLL(sys.argv[2]), Path(sys.argv[3]).read_text()
     for label, codec in CODECS.items():
         words = words_of(text, codec)
         pipeline = f"url-normalize:to={label}"
@@ -41,6 +56,8 @@ def main():
             lines = normalized(escpipe, pipeline, queries, [])
             if normalized(escpipe, pipeline, queries, ["--lines"]) != lines:
                 sys.exit(f"{pipeline} reads a line by itself differently")
+            if normalized_byte_by_byte(library, pipeline, queries) != lines:
+                sys.exit(f"{pipeline} reads a byte at a time differently")
             wrong = [
                 word
                 for word, line in zip(words, lines, strict=True)
