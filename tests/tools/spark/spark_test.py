@@ -209,12 +209,13 @@ class Cluster(InFolder):
         self.assertEqual(unpacked(self.store.objects(f"{bucket}/out")), expected)
 
     def test_saved_pages_are_selected_and_get_their_urls(self):
-        pages = {"a/x #1.html": b"<p>long", "y.html": b"<p>a"}
+        pages = {"a/x #1.html": b"<p>long", "y.html": b"<p>a", "z.html": b"<html lang=de>long"}
         for name, data in pages.items():
             self.write(f"in/{name}", data)
         options = "-furl", "--min-text", "2", "--base-url", "http://a.example/m/"
+        options += "--lang", "ja,none", "--status=any"
         line = b'{"url":"http://a.example/m/a/x%20%231.html"}\n'
-        expected = {"a/x #1.jsonl": line, "y.jsonl": b""}
+        expected = {"a/x #1.jsonl": line, "y.jsonl": b"", "z.jsonl": b""}
         escpipe.spark.extract_files(self.spark, pages, self.out, options, root=self.folder / "in")
         self.assertEqual(files_under(self.out), expected)
         bucket = self.store.new_bucket({f"in/{name}": data for name, data in pages.items()})
@@ -258,6 +259,14 @@ class Cluster(InFolder):
             self.files([self.store.url(f"{bucket}/in/a.warc.gz")])
         self.assertNotIn(self.store.SECRET, str(caught.exception))
         self.assertEqual(files_under(self.out), {})
+
+    def test_a_cut_off_object_is_left_for_the_next_run(self):
+        bucket = self.store.new_bucket({"in/a.warc": ARCHIVE + ARCHIVE[:30]})
+        with self.assertRaisesRegex(Exception, r"a\.warc is truncated"):
+            self.extract(bucket, ["a.warc"], "--on-error=skip", "--skip-existing")
+        self.assertEqual(self.store.objects(f"{bucket}/out"), {})
+        self.extract(bucket, ["a.warc"], "--on-error=skip")
+        self.assertEqual(self.store.objects(f"{bucket}/out")["a.jsonl"].count(b"\n"), 2)
 
     def test_mistakes_are_refused_before_any_task(self):
         for files in ["a/x", "b/x"], ["s3://b/x", "s3://b/y/x"], [self.out / "x"]:

@@ -1,10 +1,13 @@
 """What an executor does with one file."""
 
+import json
 import os
 import shutil
 import subprocess
+import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import IO, Any
 from urllib.parse import quote, urljoin
@@ -63,23 +66,44 @@ class Task:
             return ""
         words = self._command_line(self.compression or compression_of(transfer.target.path))
         words += self._place_in_site(transfer)
-        pipe = subprocess.PIPE
         with (
             Stored(transfer.source, self.filesystem).open_input() as source,
             target.open_whole_output() as output,
-            subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe) as command,
-            ThreadPoolExecutor(2) as threads,
+            self._refusing_truncation(transfer.source) as options,
         ):
-            assert command.stdin and command.stdout and command.stderr
-            feeding = threads.submit(_feed, source, command.stdin)
-            messages = threads.submit(command.stderr.read)
-            try:
-                shutil.copyfileobj(command.stdout, output, PIECE_SIZE)
-            except BaseException:
-                command.kill()
-                raise
-            feeding.result()
-            return _warnings(transfer.source, command.wait(), messages.result())
+            return _warnings(transfer.source, *_pipe([*words, *options], source, output))
+
+    @contextmanager
+    def _refusing_truncation(self, source: Place) -> Iterator[list[str]]:
+        """Gives options for the command, and then does as its own --skip-existing would."""
+        if not self.skip_existing or any(w.startswith("--stats-json") for w in self.arguments):
+            yield []
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            path = os.path.join(folder, "statistics")
+            yield ["--stats-json", path]
+            with open(path, "rb") as statistics:
+                if json.load(statistics).get("files", {}).get("truncated"):
+                    raise RuntimeError(f"{source} is truncated, so it gets no output")
+
+
+def _pipe(words: list[str], source: IO[bytes], output: IO[bytes]) -> tuple[int, bytes]:
+    """Returns the command's status and messages."""
+    pipe = subprocess.PIPE
+    with (
+        subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe) as command,
+        ThreadPoolExecutor(2) as threads,
+    ):
+        assert command.stdin and command.stdout and command.stderr
+        feeding = threads.submit(_feed, source, command.stdin)
+        messages = threads.submit(command.stderr.read)
+        try:
+            shutil.copyfileobj(command.stdout, output, PIECE_SIZE)
+        except BaseException:
+            command.kill()
+            raise
+        feeding.result()
+        return command.wait(), messages.result()
 
 
 def _feed(source: IO[bytes], pipe: IO[bytes]) -> None:
