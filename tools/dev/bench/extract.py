@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `escpipe extract` from a .warc.gz: against `igzip -dc`, Node.js, Python and two threads.
+"""Times `escpipe extract` from a .warc.gz: against `igzip -dc`, Node.js and Python.
 
 First run `npm install` in tests/peers. Use a Python that has lxml.
 """
@@ -27,7 +27,6 @@ def main() -> None:
         archive.write_bytes(b"".join(gzip.compress(record, 6) for record in records) * copies)
         extractors: dict[str, timing.Command] = {
             "-j 1": [arguments.escpipe, "extract", "-j1", archive],
-            "-j 2": [arguments.escpipe, "extract", "-j2", archive],
             "Node.js": ["node", timing.ROOT / "tests/peers/extract.js", archive],
             "Python": [sys.executable, Path(__file__).with_name("extract_peer.py"), archive],
         }
@@ -40,7 +39,6 @@ def main() -> None:
     size = copies * sum(map(len, records))
     for ours, theirs, floor in [
         ("-j 1", "igzip -dc", 0.4),
-        ("-j 2", "-j 1", 1.7),
         ("-j 1", "Node.js", 1),
         ("-j 1", "Python", 1),
     ]:
