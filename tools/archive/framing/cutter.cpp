@@ -172,7 +172,7 @@ std::optional<Piece> ArchiveCutter::more_of_damage(const Stretch& stretch) {
   }
   in_damage_ = false;
   if (next.verdict == Verdict::yes) return Piece{Piece::Kind::more, stretch.offset, next.position};
-  const Piece rest{Piece::Kind::more, stretch.offset, stretch.bytes.size()};
+  Piece rest{Piece::Kind::more, stretch.offset, stretch.bytes.size()};
   if (!stretch.gap) return rest;
   // The gap is left to `take_gap` if it is fatal, or stands for more than this damage.
   io::Gap& gap = log_.gaps.front();
