@@ -37,8 +37,17 @@ std::string_view Attribute::value(std::string& storage, const html::ReferenceRul
   return storage;
 }
 
+constinit const WantedAttributes::Buckets WantedAttributes::textless = [] {
+  Buckets buckets{};
+  for (const Name& name : {"source"_name, "use"_name, "path"_name, "svg"_name, "input"_name,
+                           "script"_name, "link"_name, "img"_name}) {
+    buckets[bucket_of(name.key())] = name.key();
+  }
+  return buckets;
+}();
+
 void WantedAttributes::add(const Name& element, const Name& attribute) {
-  elements_ |= bit_for(element.key());
+  elements_ |= std::uint64_t{1} << bucket_of(element.key()) % 64;
   add_name(attribute);
 }
 
@@ -47,15 +56,21 @@ void WantedAttributes::add_for_all(const Name& attribute) {
   add_name(attribute);
 }
 
+void WantedAttributes::add_for_holders(const Name& attribute) {
+  for_holders_ = true;
+  add_name(attribute);
+}
+
 void WantedAttributes::add_name(const Name& attribute) {
   if (has(attribute.key())) return;
-  attribute_bits_ |= bit_for(attribute.key());
+  std::uint64_t& held = buckets_[bucket_of(attribute.key())];
+  held = held == 0 ? attribute.key() : crowded;
   attributes_.push_back(attribute.key());
   longest_name_ = std::max(longest_name_, attribute.size());
 }
 
 AttributeReader::AttributeReader(WantedAttributes wanted)
-    : wanted_(std::move(wanted)), found_(wanted_.size()), starts_(wanted_.size() + 1) {}
+    : wanted_(std::move(wanted)), found_(wanted_.size() + 1), starts_(wanted_.size() + 1) {}
 
 void AttributeReader::follow(std::string_view run, const Tokenizer& tokenizer) {
   if (state_ == State::idle) return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -53,24 +54,38 @@ class WantedAttributes {
  public:
   void add(const Name& element, const Name& attribute);
   void add_for_all(const Name& attribute);
+  /// For all elements that may show text, and perhaps the others.
+  void add_for_holders(const Name& attribute);
 
   /// It errs only towards yes.
-  bool any_of(const Name& element) const { return (elements_ & bit_for(element.key())) != 0; }
+  bool any_of(const Name& element) const {
+    const std::size_t bucket = bucket_of(element.key());
+    return (elements_ >> bucket % 64 & 1) != 0 ||
+           (for_holders_ && textless[bucket] != element.key());
+  }
   bool has(std::uint64_t attribute) const {
-    return (attribute_bits_ & bit_for(attribute)) != 0 &&
-           std::ranges::find(attributes_, attribute) != attributes_.end();
+    const std::uint64_t held = buckets_[bucket_of(attribute)];
+    return held == crowded ? std::ranges::find(attributes_, attribute) != attributes_.end()
+                           : held == attribute;
   }
   std::size_t size() const { return attributes_.size(); }
   std::size_t longest_name() const { return longest_name_; }
 
  private:
-  static std::uint64_t bit_for(std::uint64_t key) {
-    return std::uint64_t{1} << (key * 0x9E3779B97F4A7C15 >> 58);
+  using Buckets = std::array<std::uint64_t, 128>;
+  static constexpr std::size_t bucket_of(std::uint64_t key) {
+    return key * 0x9E3779B97F4A7C15 >> 57;
   }
+  /// No key: the bucket has several.
+  static constexpr std::uint64_t crowded = 1;
+  /// Some common elements that never show text.
+  static const Buckets textless;
+
   void add_name(const Name& attribute);
 
   std::uint64_t elements_ = 0;
-  std::uint64_t attribute_bits_ = 0;
+  bool for_holders_ = false;
+  Buckets buckets_{};
   std::vector<std::uint64_t> attributes_;
   std::size_t longest_name_ = 0;
 };
@@ -84,13 +99,18 @@ class AttributeReader {
   const WantedAttributes& wanted() const { return wanted_; }
 
   /// Forgets the last tag's.
-  void clear() { size_ = 0; }
+  void clear() { size_ = met_ = 0; }
 
   /// Keeps a view of the value, if the attribute is wanted and the first of its name.
   bool add(std::uint64_t key, std::string_view written) {
-    if (!wanted_.has(key) || attributes().find(key)) return false;
-    found_[size_++] = {key, written};
-    return true;
+    // Few branches, since they could not be foreseen.
+    const std::uint64_t bit = std::uint64_t{1} << (key * 0x9E3779B97F4A7C15 >> 58);
+    if ((met_ & bit) != 0 && attributes().find(key)) return false;
+    met_ |= bit;
+    found_[size_] = {key, written};
+    const bool is_wanted = wanted_.has(key);
+    size_ += is_wanted;
+    return is_wanted;
   }
 
   /// Takes a byte that `tokenizer` has just been fed.
@@ -124,6 +144,8 @@ class AttributeReader {
   WantedAttributes wanted_;
   std::vector<Attribute> found_;
   std::size_t size_ = 0;
+  /// A bit for the hash of each name in the tag.
+  std::uint64_t met_ = 0;
 
   State state_ = State::idle;
   Name name_;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -14,7 +16,7 @@ namespace escpipe::page {
 class Columns {
  public:
   static constexpr int most = 127;
-  static constexpr std::size_t capacity = 256;
+  static constexpr std::size_t capacity = 76;
   /// A column has whole vectors of this size, and zeros for `reach` rows before and after it.
   static constexpr std::size_t vector_size = 32;
   static constexpr std::size_t reach = 2;
@@ -23,17 +25,16 @@ class Columns {
     rows_ = rows;
     stride_ = ((rows + reach + vector_size - 1) / vector_size | 1) * vector_size;
     bytes_.resize(std::max(bytes_.size(), (capacity + 2) * stride_));
-    std::fill_n(bytes_.begin(), stride_, 0);
+    std::fill_n(&bytes_[stride_ - reach], reach, 0);
     size_ = 0;
   }
 
-  /// Adds the column of `feature(row)`.
-  template <class Feature>
-  void add(const Feature& feature) {
-    fill(bytes_.data() + ++size_ * stride_, rows_, feature);
+  /// Adds a column for each of the features in the array that `describe(row)` gives.
+  template <class Describe>
+  void add(const Describe& describe) {
+    fill(append(std::tuple_size_v<decltype(describe(0))>), describe);
   }
-  /// Forgets the later ones.
-  void truncate(std::size_t size) { size_ = size; }
+  void add_constant(int feature) { std::fill_n(append(1), rows_, feature); }
 
   std::size_t size() const { return size_; }
   std::size_t rows() const { return rows_; }
@@ -43,12 +44,26 @@ class Columns {
   }
 
  private:
-  template <class Feature>
-  [[gnu::noinline]] void fill(std::uint8_t* __restrict column, std::size_t rows,
-                              const Feature& feature) const {
-    std::fill(column + rows, column + stride_, 0);
-    for (std::uint32_t row = 0; row < rows; ++row) {
-      column[row] = static_cast<std::uint8_t>(feature(row));
+  std::uint8_t* append(std::size_t count) {
+    assert(size_ + count <= capacity);
+    std::uint8_t* const first = bytes_.data() + (size_ + 1) * stride_;
+    for (std::size_t column = 0; column < count; ++column) {
+      std::fill_n(first + column * stride_ + rows_, reach, 0);
+      std::fill_n(first + (column + 1) * stride_ - reach, reach, 0);
+    }
+    size_ += count;
+    return first;
+  }
+
+  /// Apart, so that the compiler knows that writing a byte changes nothing else.
+  template <class Describe>
+  [[gnu::noinline, gnu::flatten]] void fill(std::uint8_t* __restrict first,
+                                            const Describe& describe) const {
+    for (std::uint32_t row = 0; row < rows_; ++row) {
+      const auto features = describe(row);
+      for (std::size_t column = 0; column < features.size(); ++column) {
+        first[column * stride_ + row] = features[column];
+      }
     }
   }
 

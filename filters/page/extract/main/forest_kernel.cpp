@@ -55,8 +55,8 @@ class TreeInVectors {
 
 void score_in_vectors(const Forest& forest, const Columns& columns, Score* scores) {
   const hn::Repartition<std::uint16_t, ByteTag> pair_tag;
-  // So many rows of every column fit in the nearest cache.
-  constexpr std::size_t batch = 192;
+  // So many rows of every column fit in a near cache.
+  constexpr std::size_t batch = 512;
   const auto offset = static_cast<std::uint16_t>(-Forest::zero * forest.size());
   for (std::size_t first = 0; first < columns.rows(); first += batch) {
     const std::size_t rows = std::min(batch, columns.rows() - first);

@@ -6,6 +6,22 @@
 namespace escpipe::page {
 namespace {
 
+/// The chance that goes with a score, out of `Columns::most`.
+int chance_of(Score score) {
+  // The logistic function, for log odds of -8 to 8 in sixteenths.
+  static constexpr std::array<std::uint8_t, 256> logistic = [] {
+    std::array<std::uint8_t, 256> chances{};
+    double odds = 0.000346;
+    for (std::uint8_t& chance : chances) {
+      chance = static_cast<std::uint8_t>((Columns::most + 1) * odds / (1 + odds));
+      odds *= 1.0644945;
+    }
+    return chances;
+  }();
+  constexpr int step = score_unit / 16;
+  return logistic[std::clamp(score + 128 * step, 0, 256 * step - 1) / step];
+}
+
 /// The least chance that a block must have, for the best F1 that can be expected.
 int least_chance(const Outline& outline, std::span<const Score> scores) {
   std::array<std::uint64_t, Columns::most + 1> text_by_chance{};
@@ -31,7 +47,9 @@ int least_chance(const Outline& outline, std::span<const Score> scores) {
 void Judge::choose(const Tape& tape, std::vector<std::uint8_t>& kept) {
   kept.assign(tape.blocks().size(), 1);
   if (kept.size() <= 2) return;
-  score(tape);
+  features_.describe(tape, model_);
+  scores_.resize(features_.columns().stride());
+  kernel_(model_.forest, features_.columns(), scores_.data());
   const int least = least_chance(features_.outline(), scores_);
   for (std::size_t block = 0; block < kept.size(); ++block) {
     kept[block] = chance_of(scores_[block]) >= least;
@@ -51,21 +69,6 @@ void Judge::keep_headline(std::vector<std::uint8_t>& kept) const {
       features_.outline().sum(&Outline::Amounts::text, {*headline, next}) <= longest_byline) {
     kept[*headline] = 1;
   }
-}
-
-void Judge::score(const Tape& tape) {
-  features_.describe(tape, model_);
-  scores_.resize(features_.columns().stride());
-  for (const Forest& forest : model_.rounds) {
-    if (&forest != model_.rounds.data()) features_.add_scores(scores_);
-    kernel_(forest, features_.columns(), scores_.data());
-  }
-}
-
-const Features& Judge::features_after_rounds(const Tape& tape) {
-  score(tape);
-  if (!model_.rounds.empty()) features_.add_scores(scores_);
-  return features_;
 }
 
 }  // namespace escpipe::page

@@ -21,11 +21,7 @@ class Judge {
   /// Gives `kept` an entry for each block. If there is one, one is kept.
   void choose(const Tape& tape, std::vector<std::uint8_t>& kept);
 
-  /// For training: runs all rounds, and gives the features that one more would have.
-  const Features& features_after_rounds(const Tape& tape);
-
  private:
-  void score(const Tape& tape);
   void keep_headline(std::vector<std::uint8_t>& kept) const;
 
   const Model& model_;

@@ -1,7 +1,5 @@
 #include "filters/page/extract/main/model.hpp"
 
-#include <iterator>
-
 namespace escpipe::page {
 namespace generated {
 #include "filters/page/extract/main/model.inc"
@@ -10,12 +8,12 @@ namespace generated {
 const Model& Model::trained() {
   static const Model model{Vocabulary(generated::names),
                            Vocabulary(generated::words),
-                           {std::begin(generated::rounds), std::end(generated::rounds)}};
+                           {generated::tests, generated::leaves}};
   return model;
 }
 
 /// Of two words that want one slot the later gets it, so the weightiest come last.
-Vocabulary::Vocabulary(std::string_view table) : slots_(std::size_t{1} << bits) {
+Vocabulary::Vocabulary(std::string_view table) : slots_(1 + (std::size_t{1} << bits)) {
   while (!table.empty()) {
     Weights weights;
     for (std::size_t place = 0; place < weights.size(); ++place) {

@@ -21,9 +21,10 @@ class Vocabulary {
   explicit Vocabulary(std::string_view table);
 
   /// Zeros, for a word that it does not know.
-  Weights operator[](Word word) const {
-    const Slot& slot = slots_[place_of(word)];
-    return slot.check == check_of(word) ? slot.weights : Weights{};
+  const Weights& operator[](Word word) const {
+    const std::size_t place = place_of(word);
+    // Without a branch, which could not be foreseen.
+    return slots_[place * (slots_[place].check == check_of(word))].weights;
   }
 
  private:
@@ -32,10 +33,11 @@ class Vocabulary {
     std::uint8_t check = 0;
   };
 
-  static constexpr int bits = 16;
-  static std::size_t place_of(Word word) { return scrambled(word) >> (64 - bits); }
+  static constexpr int bits = 14;
+  static std::size_t place_of(Word word) { return 1 + (scrambled(word) >> (64 - bits)); }
   static std::uint8_t check_of(Word word) { return scrambled(word) >> (56 - bits); }
 
+  /// The first is empty.
   std::vector<Slot> slots_;
 };
 
@@ -46,8 +48,7 @@ struct Model {
   /// Of element names and of `class`, `id`, `role` and `itemprop`.
   Vocabulary names;
   Vocabulary words;
-  /// Each round after the first also sees what the one before made of the page.
-  std::vector<Forest> rounds;
+  Forest forest;
 };
 
 }  // namespace escpipe::page

@@ -8,46 +8,28 @@
 namespace escpipe::page {
 namespace {
 
-std::uint16_t setting_of(const Node& node) {
+std::uint8_t setting_of(const Node& node) {
   switch (node.key) {
     case "article"_name.key(): return Outline::article;
     case "main"_name.key(): return Outline::main;
-    case "nav"_name.key(): return Outline::navigation;
-    case "header"_name.key(): return Outline::header;
-    case "footer"_name.key(): return Outline::footer;
-    case "aside"_name.key(): return Outline::aside;
-    case "form"_name.key(): return Outline::form;
+    case "nav"_name.key():
+    case "aside"_name.key():
+    case "footer"_name.key(): return Outline::margin;
     case "table"_name.key(): return Outline::table;
     case "li"_name.key():
     case "dl"_name.key(): return Outline::list;
     case "figure"_name.key(): return Outline::figure;
-    case "blockquote"_name.key(): return Outline::quote;
-    case "pre"_name.key():
-    case "code"_name.key(): return Outline::code;
     case "button"_name.key():
     case "label"_name.key():
     case "select"_name.key():
     case "textarea"_name.key(): return Outline::control;
-    case "noscript"_name.key(): return Outline::noscript;
-    case "p"_name.key(): return Outline::paragraph;
     default: return 0;
   }
 }
 
-bool is_control(const Node& node) {
-  return node.gap == Gap::space || node.nesting == Nesting::select || node.is("textarea"_name);
-}
-
-bool hides(std::uint64_t attribute, std::string_view value) {
-  if (attribute == "style"_name.key()) {
-    return value.find("display:none") != value.npos || value.find("display: none") != value.npos;
-  }
-  return attribute == "hidden"_name.key() ||
-         (attribute == "aria-hidden"_name.key() && value == "true");
-}
-
 /// `comment` of `comment-17 odd`.
 Word first_class(std::string_view classes) {
+  if (classes.empty()) return 0;
   const Window window(classes.substr(0, sizeof(Word)));
   return window.word(0, ~window.between('A', 'z'));
 }
@@ -55,7 +37,7 @@ Word first_class(std::string_view classes) {
 }  // namespace
 
 void Numbering::reset(std::size_t most_keys) {
-  slots_.assign(std::bit_ceil(2 * most_keys + 1), {});
+  slots_.assign(std::bit_ceil(most_keys + most_keys / 4 + 1), {});
   counts_.clear();
 }
 
@@ -81,18 +63,21 @@ void Outline::survey(const Tape& tape) {
   sum_up(tape);
 
   const std::size_t elements = tape.elements().size();
-  twins_.reset(elements);
-  styles_.reset(elements);
+  for (Numbering* const numbers : {&twin_numbers_, &style_numbers_}) {
+    numbers->reset(elements);
+    numbers->number_of(0);
+  }
+  twins_.assign(1, {});
+  styles_.assign(1, 0);
+  regions_.assign(1, 0);
   box_numbers_.assign(elements, 0);
-  boxes_.assign(1, {.blocks = {0, static_cast<Index>(tape.blocks().size())},
-                    .twins = twins_.number_of(0),
-                    .style = styles_.number_of(0)});
+  boxes_.assign(1, {.blocks = {0, static_cast<Index>(tape.blocks().size())}});
   holders_.clear();
   for (const Tape::Block& block : tape.blocks()) holders_.push_back(holder_of(tape, block));
 
   for (Index index = 1; index < boxes_.size(); ++index) {
     Box& box = boxes_[index];
-    const bool is_record = box.region == index && twins_.count(box.twins) > 1;
+    const bool is_record = box.region == index && twins_[box.twins].count > 1;
     box.record = is_record ? index : boxes_[box.parent].record;
   }
 }
@@ -105,7 +90,6 @@ void Outline::count_elements(const Tape& tape) {
     Amounts& amounts = amounts_[element.first_block];
     amounts.links += kind == Kind::anchor;
     amounts.images += kind == Kind::image;
-    amounts.controls += is_control(element.node);
     amounts.headings += is_heading(kind);
     if (kind == Kind::anchor) add_overlap(tape, element, &Amounts::linked);
     if (kind == Kind::strong || kind == Kind::emphasis) {
@@ -135,7 +119,7 @@ void Outline::sum_up(const Tape& tape) {
     const Amounts sum = sums_.back();
     sums_.push_back({sum.text + own.text, sum.linked + own.linked, sum.prose + own.prose,
                      sum.stressed + own.stressed, sum.links + own.links, sum.images + own.images,
-                     sum.controls + own.controls, sum.headings + own.headings});
+                     sum.headings + own.headings});
   }
 }
 
@@ -159,19 +143,6 @@ Outline::Index Outline::holder_of(const Tape& tape, const Tape::Block& block) {
 void Outline::add_box(const Tape& tape, Index element_index, Index parent_index) {
   const Tape::Element& element = tape.elements()[element_index];
   const Node& node = element.node;
-  std::uint16_t settings = setting_of(node);
-  Word first = 0;
-  Word classes = 0;
-  for (const Tape::KeptAttribute& attribute : tape.attributes_of(element)) {
-    const std::string_view value = tape.written(attribute);
-    if (attribute.key != "class"_name.key()) {
-      settings |= hides(attribute.key, value) ? hidden : 0;
-    } else if (!value.empty()) {
-      first = first_class(value);
-      classes = fingerprint(value);
-    }
-  }
-
   const auto index = static_cast<Index>(boxes_.size());
   Box& box = boxes_.emplace_back();
   const Box& parent = boxes_[parent_index];
@@ -179,21 +150,34 @@ void Outline::add_box(const Tape& tape, Index element_index, Index parent_index)
   box.blocks = {element.first_block, element.end_block};
   box.parent = parent_index;
   box.region = box.blocks.size() > 1 ? index : parent.region;
-  if (box.region == index) box.wider = wider_than(box);
+  box.wider = box.region == index ? wider_than(box) : parent.wider;
   // A little of all text decides, where there is no prose.
   const auto weight = [&](Range range) {
     return 16 * sum(&Amounts::prose, range) + sum(&Amounts::text, range);
   };
   box.is_major = parent.is_major && 2 * weight(box.blocks) >= weight(boxes_[0].blocks);
   box.branch = parent.is_major ? index : parent.branch;
-  box.twins = twins_.number_of(scrambled(scrambled(node.key) + first) + parent.twins);
-  box.style = styles_.number_of(scrambled(scrambled(node.key) + classes) + parent.style);
-  box.settings = parent.settings | settings;
-  box.minor_settings = box.is_major ? 0 : parent.minor_settings | settings;
+  if (box.region == index || box.branch == index) regions_.push_back(index);
+  find_peers(box, node, tape.written(element, "class"_name));
+  box.settings = parent.settings | setting_of(node);
   box.depth = parent.depth + 1;
   box.heading_level = is_heading(node.kind)
                           ? static_cast<int>(node.kind) - static_cast<int>(Kind::paragraph)
                           : parent.heading_level;
+}
+
+void Outline::find_peers(Box& box, const Node& node, std::string_view classes) {
+  const Box& parent = boxes_[box.parent];
+  const std::uint64_t name = scrambled(node.key);
+  box.style = style_numbers_.number_of(
+      scrambled(name + (classes.empty() ? 0 : fingerprint(classes))) + parent.style);
+  if (box.style == styles_.size()) {
+    styles_.push_back(
+        twin_numbers_.number_of(scrambled(name + first_class(classes)) + parent.twins));
+    if (styles_.back() == twins_.size()) twins_.push_back({.first_block = box.blocks.first});
+  }
+  box.twins = styles_[box.style];
+  ++twins_[box.twins].count;
 }
 
 Outline::Index Outline::wider_than(const Box& region) const {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "filters/page/extract/main/tape.hpp"
@@ -51,39 +52,30 @@ class Outline {
     Index stressed = 0;
     Index links = 0;
     Index images = 0;
-    Index controls = 0;
     Index headings = 0;
   };
 
   /// Elements that it matters to be in, as bits.
-  enum Setting : std::uint16_t {
+  enum Setting : std::uint8_t {
     article = 1 << 0,
     main = 1 << 1,
-    navigation = 1 << 2,
-    header = 1 << 3,
-    footer = 1 << 4,
-    aside = 1 << 5,
-    form = 1 << 6,
-    table = 1 << 7,
-    list = 1 << 8,
-    figure = 1 << 9,
-    quote = 1 << 10,
-    code = 1 << 11,
-    control = 1 << 12,
-    hidden = 1 << 13,
-    noscript = 1 << 14,
-    paragraph = 1 << 15,
+    /// `nav`, `aside` or `footer`.
+    margin = 1 << 2,
+    table = 1 << 3,
+    list = 1 << 4,
+    figure = 1 << 5,
+    control = 1 << 6,
   };
 
-  /// An element that has most of some block's text. Each comes after its parent, and the first is
-  /// the page. All links are to other boxes.
+  /// An element that has most of some block's text, or is around one. Each comes after its parent,
+  /// and the first is the page. All links are to other boxes.
   struct Box {
     Index element = 0;
     Range blocks;
     Index parent = 0;
     /// The nearest that has several blocks, which may be itself.
     Index region = 0;
-    /// For a region, the nearest around it with twice its text.
+    /// The nearest region with twice the text of that one.
     Index wider = 0;
     /// The outermost that has less than half of the page's prose; itself if it has more.
     Index branch = 0;
@@ -93,13 +85,16 @@ class Outline {
     Index twins = 0;
     /// And these, of names and whole classes.
     Index style = 0;
-    std::uint16_t settings = 0;
     std::uint16_t depth = 0;
-    /// Those that it does not owe to a major box.
-    std::uint16_t minor_settings = 0;
+    std::uint8_t settings = 0;
     std::uint8_t heading_level = 0;
     /// It has at least half of the page's prose.
     bool is_major = true;
+  };
+
+  struct Twins {
+    Index count = 0;
+    Index first_block = 0;
   };
 
   void survey(const Tape& tape);
@@ -117,8 +112,9 @@ class Outline {
     return sums_[range.end].*amount - sums_[range.first].*amount;
   }
 
-  const Numbering& twins() const { return twins_; }
-  const Numbering& styles() const { return styles_; }
+  /// The boxes that are the `region` or the `branch` of some box.
+  std::span<const Index> regions() const { return regions_; }
+  std::span<const Twins> twins() const { return twins_; }
 
  private:
   void count_elements(const Tape& tape);
@@ -126,6 +122,7 @@ class Outline {
   void sum_up(const Tape& tape);
   Index holder_of(const Tape& tape, const Tape::Block& block);
   void add_box(const Tape& tape, Index element, Index parent);
+  void find_peers(Box& box, const Node& node, std::string_view classes);
   Index wider_than(const Box& region) const;
 
   std::vector<Amounts> amounts_;
@@ -135,8 +132,12 @@ class Outline {
   /// By element; zero for one that is no box yet.
   std::vector<Index> box_numbers_;
   std::vector<Index> path_;
-  Numbering twins_;
-  Numbering styles_;
+  std::vector<Index> regions_;
+  std::vector<Twins> twins_;
+  /// For each, its set of twins.
+  std::vector<Index> styles_;
+  Numbering twin_numbers_;
+  Numbering style_numbers_;
 };
 
 }  // namespace escpipe::page

@@ -64,6 +64,12 @@ void Replay::tell(Sink& sink, const Tape::Event& event) {
     case Tape::Event::open:
       told_[node.slot] = keeps(event.element);
       if (told_[node.slot]) return sink.open(node, attributes_of(element));
+      if (element.closing_event != 0 && element.text_end > element.text_begin) {
+        // Its lines are dropped, and so is all that is in it.
+        event_ = element.closing_event;
+        text_at_ = element.text_end;
+        return sink.part(Gap::line);
+      }
       break;
     case Tape::Event::close:
       if (told_[node.slot]) return sink.close(node);
@@ -79,27 +85,16 @@ void Replay::tell(Sink& sink, const Tape::Event& event) {
 
 bool Replay::keeps(Index index) {
   const Tape::Element& element = tape_->elements()[index];
-  const Index size = element.text_end - element.text_begin;
-  const Index kept =
-      size == 0 ? 0 : kept_text_before(element.text_end) - kept_text_before(element.text_begin);
-  mostly_kept_[index] = size == 0 ? mostly_kept_[element.parent] : kept * 2 > size;
+  const bool has_text = element.text_end > element.text_begin;
+  const Index kept = kept_before_[element.end_block] - kept_before_[element.first_block];
+  mostly_kept_[index] =
+      has_text ? kept * 2 > element.text_end - element.text_begin : mostly_kept_[element.parent];
 
   const Tape::Element& parent = tape_->elements()[element.parent];
   if (is_cell(element.node.kind) && parent.node.kind == Kind::row) return told_[parent.node.slot];
-  if (size > 0 || tape_->outlasts(element)) return kept > 0 || tape_->outlasts(element);
+  if (has_text || tape_->outlasts(element)) return kept > 0 || tape_->outlasts(element);
   const bool is_on_line = block_ < kept_.size() && tape_->blocks()[block_].first_event <= event_;
   return is_on_line ? kept_[block_] : mostly_kept_[index];
-}
-
-/// `offset` is not before the block of the event.
-Tape::Index Replay::kept_text_before(Index offset) const {
-  const std::span<const Tape::Block> blocks = tape_->blocks();
-  std::size_t block = block_;
-  if (offset > blocks[block].text_end && offset > blocks[++block].text_end) {
-    block = std::ranges::lower_bound(blocks.subspan(block), offset, {}, &Tape::Block::text_end) -
-            blocks.begin();
-  }
-  return kept_before_[block] + (kept_[block] ? offset - blocks[block].text_begin : 0);
 }
 
 Attributes Replay::attributes_of(const Tape::Element& element) {

@@ -11,7 +11,7 @@
 namespace escpipe::page {
 
 /// Tells a sink of the blocks of a tape that are kept, and of the elements that go with them:
-/// - one that has text, if any of that is kept;
+/// - one that has text, if any of its lines is kept;
 /// - one that has none, such as an image, if its line is kept, or on a line without text, if most
 ///   of the text of the element around it is;
 /// - a cell, if its row is, so that columns stay in place.
@@ -31,7 +31,6 @@ class Replay {
   bool tell_text(Sink& sink, Index end);
   void tell(Sink& sink, const Tape::Event& event);
   bool keeps(Index element);
-  Index kept_text_before(Index offset) const;
   Attributes attributes_of(const Tape::Element& element);
 
   const Tape* tape_ = nullptr;

@@ -11,7 +11,7 @@ void Tape::clear() {
   values_.take();
   title_.clear();
   inherited_ = 1;
-  current_ = line_start_ = 0;
+  current_ = line_start_ = after_overlap_ = 0;
   continues_line_ = in_line_ = takes_space_ = keeps_space_ = false;
 }
 
@@ -33,6 +33,7 @@ void Tape::begin_text(bool keeps_space) {
     blocks_.push_back({.text_begin = text_size(), .first_event = line_start_, .element = current_});
   }
   if (std::exchange(keeps_space_, keeps_space) != keeps_space) {
+    note_overlap();
     note(keeps_space ? Event::keep_space : Event::collapse_space, 0);
   }
 }

@@ -47,6 +47,8 @@ class Tape {
     /// From the block of its line, or else the next.
     Index first_block = 0;
     Index end_block = 0;
+    /// Zero unless all that begins in it ends in it, and the other way round.
+    Index closing_event = 0;
 
     /// How much of the block's text is in it.
     Index overlap(const Block& block) const {
@@ -90,6 +92,9 @@ class Tape {
   void close(const Node& node) {
     if (node.gap == Gap::line) end_line(1);
     const Index closed = open_[node.slot];
+    if (closed != current_) note_overlap();
+    if (closed >= after_overlap_)
+      elements_[closed].closing_event = static_cast<Index>(events_.size());
     note(Event::close, closed);
     end(elements_[closed]);
     while (elements_[current_].end != 0) current_ = elements_[current_].parent;
@@ -131,6 +136,14 @@ class Tape {
     return {values_.view().data() + attribute.begin, attribute.size};
   }
 
+  /// Empty if the element has no such attribute.
+  std::string_view written(const Element& element, const Name& name) const {
+    for (const KeptAttribute& attribute : attributes_of(element)) {
+      if (attribute.key == name.key()) return written(attribute);
+    }
+    return values_.view().substr(0, 0);
+  }
+
   /// Whether its first block began on the tape before.
   bool continues_line() const { return continues_line_; }
   /// Of the first elements, how many were opened on tapes before, the page among them.
@@ -147,6 +160,9 @@ class Tape {
 
   Index text_size() const { return static_cast<Index>(text_.size()); }
   void note(Event::What what, Index element) { events_.push_back({text_size(), element, what}); }
+
+  /// Something begins or ends that does not nest in the elements that are open.
+  void note_overlap() { after_overlap_ = static_cast<Index>(elements_.size()); }
 
   Index add(const Node& node, Attributes attributes, Event::What what) {
     const auto added = static_cast<Index>(elements_.size());
@@ -192,6 +208,7 @@ class Tape {
   /// The innermost open element, and each of them by its slot.
   Index current_ = 0;
   std::array<Index, Node::max_depth> open_{};
+  Index after_overlap_ = 0;
   /// The first event of the line.
   Index line_start_ = 0;
   bool in_line_ = false;

@@ -1,29 +1,24 @@
 #include "filters/page/extract/main/wording.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <utility>
 
 #include "engine/core/ascii.hpp"
 
 namespace escpipe::page {
 namespace {
 
-std::uint64_t pair_of(Word first, Word second) { return std::rotl(scrambled(first), 23) + second; }
-
-/// Without a call, where the processor may lack the instruction.
-std::uint8_t count_of(std::uint64_t bits) {
-  bits -= bits >> 1 & 0x5555555555555555;
-  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-  return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56;
+/// Zero for a text that is too short to tell.
+std::uint64_t start_of(std::string_view text) {
+  constexpr std::size_t enough = 2 * sizeof(Word);
+  if (text.size() < 2 * enough) return 0;
+  return scrambled(word_at(text.data(), enough)) + word_at(text.data() + sizeof(Word), enough);
 }
 
 }  // namespace
 
 void Wording::want(WantedAttributes& wanted) {
-  for (const Name& name : {"class"_name, "id"_name, "role"_name, "itemprop"_name, "style"_name,
-                           "hidden"_name, "aria-hidden"_name}) {
-    wanted.add_for_all(name);
+  for (const Name& name : {"class"_name, "id"_name, "role"_name, "itemprop"_name}) {
+    wanted.add_for_holders(name);
   }
   for (const Name& name : {"name"_name, "property"_name, "content"_name}) {
     wanted.add("meta"_name, name);
@@ -33,7 +28,6 @@ void Wording::want(WantedAttributes& wanted) {
 void Wording::read(const Tape& tape, const Outline& outline, const Model& model) {
   read_head(tape);
   blocks_.clear();
-  topics_size_ = 0;
   sections_.clear();
   copies_.reset(outline.size());
   for (Index block = 0; block < outline.size(); ++block) {
@@ -44,7 +38,8 @@ void Wording::read(const Tape& tape, const Outline& outline, const Model& model)
 }
 
 void Wording::read_head(const Tape& tape) {
-  mentions_ = {};
+  in_title_ = {};
+  summary_ = 0;
   genre_ = Genre::unknown;
   title_words_ = 0;
   note_title(tape.title());
@@ -73,62 +68,35 @@ void Wording::read_meta(const Tape& tape, const Tape::Element& meta) {
              : content.written.starts_with("product") ? Genre::product
                                                       : Genre::other;
   } else if (name == "og:description" || ascii::equal_ignoring_case(name, "description")) {
-    Word before = 0;
-    for_each_window(padded(content.value(storage_)), [&](const TextWindow& window) {
-      window.for_each_word([&](Word word) {
-        mentions_[topic_of(pair_of(std::exchange(before, word), word))] |= in_description;
-      });
-    });
+    summary_ = start_of(content.value(storage_));
   }
 }
 
 /// Of several, the shortest is the one without the site's name.
 void Wording::note_title(std::string_view title) {
+  std::array<char, Window::capacity + sizeof(Word)> padded{};
   Index words = 0;
-  for_each_window(padded(title), [&](const TextWindow& window) {
-    window.for_each_word([&](Word word) {
-      mentions_[topic_of(word)] |= in_title;
-      ++words;
-    });
+  for_each_word({padded.data(), title.copy(padded.data(), Window::capacity)}, [&](Word word) {
+    in_title(word) = 1;
+    ++words;
   });
   if (words > 0 && (title_words_ == 0 || words < title_words_)) title_words_ = words;
 }
 
-/// As much of `text` as its windows take, with room to read after it.
-std::string_view Wording::padded(std::string_view text) {
-  return {padded_.data(), text.copy(padded_.data(), 2 * Window::capacity)};
-}
-
 void Wording::read_block(std::string_view text, const Vocabulary& vocabulary) {
   OfBlock block;
-  if (topics_.size() < topics_size_ + 2 * Window::capacity) {
-    topics_.resize(2 * (topics_size_ + Window::capacity));
-  }
-  std::uint16_t* topics = &topics_[topics_size_];
   const WordPlace place = place_of_words(text);
-  Word before = 0;
-  for_each_window(text, [&](const TextWindow& window) {
-    block.digits += count_of(window.digits);
-    block.marks += count_of(window.marks);
-    block.capitals += count_of(window.between('A', 'Z'));
-    window.for_each_word([&](Word word) {
-      const Weights weights = vocabulary[word];
-      block.score += weights[place];
-      block.heading_score += weights[in_heading_above];
-      ++block.words;
-      block.known_words += weights[in_long_block] != 0;
-      block.words_of_title += mentions_[topic_of(word)] & in_title;
-      block.pairs_of_description += mentions_[topic_of(pair_of(before, word))] / in_description;
-      before = word;
-      *topics = static_cast<std::uint16_t>(topic_of(word));
-      topics += word >> 32 != 0;
-    });
+  for_each_word(text, [&](Word word) {
+    const Weights& weights = vocabulary[word];
+    block.score += weights[place];
+    block.heading_score += weights[in_heading_above];
+    ++block.words;
+    block.words_of_title += in_title(word);
   });
-  block.bytes = static_cast<std::uint8_t>(std::min(text.size(), 2 * Window::capacity));
-  block.end_topic = topics_size_ = static_cast<Index>(topics - topics_.data());
   if (!names_a_section(text)) block.heading_score = 0;
   block.copies = copies_.number_of(fingerprint(text));
   block.is_first_copy = copies_.count(block.copies) == 1;
+  block.is_summary = summary_ != 0 && start_of(text) == summary_;
   blocks_.push_back(block);
 }
 
@@ -152,29 +120,33 @@ void Wording::find_heading(const Outline& outline, Index block) {
     blocks_[block].heading_score += blocks_[sections_.back().heading].heading_score;
   }
   if (level == 0) return;
-  if (box.heading_level > 0 && region->blocks.size() <= 2) region = &outline.boxes()[region->wider];
+  if (box.heading_level > 0 && region->blocks.size() <= 2) region = &outline.boxes()[box.wider];
   sections_.push_back({block, region->blocks.end, level});
 }
 
 void Wording::read_boxes(const Tape& tape, const Outline& outline, const Vocabulary& vocabulary) {
   boxes_.assign(1, {});
+  styles_.assign(1, {});
   for (const Outline::Box& box : outline.boxes().subspan(1)) {
-    const NamePlace place = box.is_major ? in_major_box : in_minor_box;
-    int own = 0;
-    int near = 0;
-    for_each_name_of(tape, box, [&](Word name) {
-      const Weights weights = vocabulary[name];
-      own += weights[place];
-      near += weights[near_block];
-    });
+    const Tape::Element& element = tape.elements()[box.element];
+    Sums sums{};
+    const auto add = [&](Word name) {
+      const Weights& weights = vocabulary[name];
+      for (std::size_t place = 0; place < sums.size(); ++place) sums[place] += weights[place];
+    };
+    // Styles are numbered as they come.
+    if (box.style == styles_.size()) {
+      for_each_name_of_style(tape, element, add);
+      styles_.push_back(sums);
+    }
+    sums = styles_[box.style];
+    for_each_own_name(tape, element, add);
+    const int own = box.is_major ? sums[in_major_box] : sums[in_minor_box];
     const OfBox parent = boxes_[box.parent];
     boxes_.push_back({.own = own,
-                      .own_near = near,
-                      .near = near + parent.own_near,
+                      .near = sums[near_block],
                       .minor = box.is_major ? 0 : parent.minor + own,
-                      .major = box.is_major ? parent.major + own : parent.major,
-                      .lowest = std::min(parent.lowest, own),
-                      .highest = std::max(parent.highest, own)});
+                      .all = parent.all + own});
   }
 }
 

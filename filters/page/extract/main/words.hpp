@@ -16,7 +16,7 @@ using Word = std::uint64_t;
 /// The top bits are the best.
 constexpr std::uint64_t scrambled(std::uint64_t bits) { return bits * 0x9E3779B97F4A7C15; }
 
-/// Eight bytes may be read at `at`.
+/// Eight bytes may be read at `at`, and `size` is not zero.
 inline Word word_at(const char* at, std::size_t size) {
   Word bytes = 0;
   std::memcpy(&bytes, at, sizeof bytes);
@@ -34,28 +34,27 @@ inline std::uint64_t fingerprint(std::string_view text) {
   return print;
 }
 
-/// The start of a text, after which 16 bytes may be read. Every processor that we know has vectors
-/// of that size, so the compiler's own will do.
+/// The start of a text, after which `kernel_overrun` bytes may be read. Every processor that we
+/// know has vectors of 16 bytes, so the compiler's own will do.
 class Window {
  public:
   static constexpr std::size_t capacity = 64;
   using Bytes = std::uint8_t __attribute__((vector_size(16)));
 
-  explicit Window(std::string_view text) : text_(text.substr(0, capacity)) {}
+  explicit Window(std::string_view text)
+      : text_(text.data()),
+        all_(text.size() < capacity ? (std::uint64_t{1} << text.size()) - 1 : ~std::uint64_t{0}) {}
 
   /// Bit i is whether byte i passes.
   template <class Test>
   std::uint64_t bits_where(const Test& test) const {
-    using Halves = std::uint64_t __attribute__((vector_size(16)));
     std::uint64_t bits = 0;
-    for (std::size_t at = 0; at < text_.size(); at += sizeof(Bytes)) {
+    for (std::size_t at = 0; at < capacity; at += sizeof(Bytes)) {
       Bytes bytes;
-      std::memcpy(&bytes, text_.data() + at, sizeof bytes);
-      const Halves passed = std::bit_cast<Halves>(test(bytes)) & 0x8040201008040201;
-      constexpr std::uint64_t sum_of_bytes = 0x0101010101010101;
-      bits |= (passed[0] * sum_of_bytes >> 56 | passed[1] * sum_of_bytes >> 56 << 8) << at;
+      std::memcpy(&bytes, text_ + at, sizeof bytes);
+      bits |= top_bits(std::bit_cast<Bytes>(test(bytes))) << at;
     }
-    return bits & all();
+    return bits & all_;
   }
 
   std::uint64_t between(std::uint8_t first, std::uint8_t last) const {
@@ -63,18 +62,28 @@ class Window {
     return bits_where([=](Bytes bytes) { return bytes - first <= span; });
   }
 
-  std::uint64_t all() const {
-    return text_.empty() ? 0 : ~std::uint64_t{0} >> (capacity - text_.size());
-  }
+  std::uint64_t all() const { return all_; }
 
   /// From `start` up to the next of `ends`.
   Word word(std::size_t start, std::uint64_t ends) const {
-    return word_at(text_.data() + start,
-                   1 + std::countr_zero((ends | ~all()) >> start >> 1 | 0x80));
+    return word_at(text_ + start, 1 + std::countr_zero((ends | ~all_) >> start >> 1 | 0x80));
   }
 
  private:
-  std::string_view text_;
+  static std::uint64_t top_bits(Bytes bytes) {
+#ifdef __SSE2__
+    using Chars = char __attribute__((vector_size(16)));
+    return static_cast<unsigned>(__builtin_ia32_pmovmskb128(std::bit_cast<Chars>(bytes)));
+#else
+    using Halves = std::uint64_t __attribute__((vector_size(16)));
+    const Halves bits = std::bit_cast<Halves>(bytes) & 0x8040201008040201;
+    constexpr std::uint64_t sum_of_bytes = 0x0101010101010101;
+    return bits[0] * sum_of_bytes >> 56 | bits[1] * sum_of_bytes >> 56 << 8;
+#endif
+  }
+
+  const char* text_;
+  std::uint64_t all_;
 };
 
 /// The runs of letters in a value such as `postBody col-8`: post, body, col.
@@ -90,40 +99,27 @@ void for_each_name(std::string_view value, const Take& take) {
   }
 }
 
-/// A window of text. Its words are the runs of letters, the runs of digits (all read as zeros),
-/// each mark, and each pair of characters of the scripts that have no spaces.
-class TextWindow : public Window {
- public:
-  explicit TextWindow(std::string_view text) : Window(text) {
-    const std::uint64_t wide = between(0xE2, 0xFF);
-    const std::uint64_t in_wide = wide << 1 | wide << 2;
-    const std::uint64_t letters = ~wide & ~in_wide & bits_where([](Bytes bytes) {
-      return (bytes >= 0x80) | ((bytes | 0x20) - 'a' <= 'z' - 'a');
-    });
-    spaces = between(0, ' ');
-    digits = between('0', '9');
-    marks = all() & ~(spaces | letters | digits | wide | in_wide);
-    starts_ = wide | marks | (letters & ~(letters << 1)) | (digits & ~(digits << 1));
-    pairs_ = wide & wide >> 3;
+/// The runs of letters, the runs of digits (all read as zeros), each mark, and each pair of
+/// characters of the scripts that have no spaces. The start of a text is enough to know its kind.
+template <class Take>
+void for_each_word(std::string_view text, const Take& take) {
+  const Window window(text);
+  const std::uint64_t wide = window.between(0xE2, 0xFF);
+  const std::uint64_t in_wide = wide << 1 | wide << 2;
+  const std::uint64_t letters = ~wide & ~in_wide & window.bits_where([](Window::Bytes bytes) {
+    return (bytes >= 0x80) | ((bytes | 0x20) - 'a' < 26);
+  });
+  const std::uint64_t spaces = window.between(0, ' ');
+  const std::uint64_t digits = window.between('0', '9');
+  const std::uint64_t starts =
+      window.all() & ~(spaces | in_wide | (letters & letters << 1) | (digits & digits << 1));
+  const std::uint64_t pairs = wide & wide >> 3;
+  for (std::uint64_t rest = starts; rest != 0; rest &= rest - 1) {
+    const int start = std::countr_zero(rest);
+    const std::uint64_t second_of_pair = (pairs & rest & -rest) << 3;
+    const Word values = (digits >> start & 1) * 0x0F0F0F0F0F0F0F0F;
+    take(window.word(start, (starts | spaces) & ~second_of_pair) & ~values);
   }
-
-  template <class Take>
-  void for_each_word(const Take& take) const {
-    for (std::uint64_t rest = starts_; rest != 0; rest &= rest - 1) {
-      const int start = std::countr_zero(rest);
-      const std::uint64_t second_of_pair = (pairs_ & rest & -rest) << 3;
-      const Word values = (digits >> start & 1) * 0x0F0F0F0F0F0F0F0F;
-      take(word(start, (starts_ | spaces) & ~second_of_pair) & ~values);
-    }
-  }
-
-  std::uint64_t spaces;
-  std::uint64_t digits;
-  std::uint64_t marks;
-
- private:
-  std::uint64_t starts_;
-  std::uint64_t pairs_;
-};
+}
 
 }  // namespace escpipe::page

@@ -58,15 +58,13 @@ Bytes keep(std::string bytes) {
 template <class Take>
 void list_words(const Tape& tape, const Features& features, Tape::Index block, const Take& take) {
   const auto list_text = [&](std::string_view text, WordPlace place) {
-    for_each_window(text, [&](const TextWindow& window) {
-      window.for_each_word([&](Word word) { take(place, word); });
-    });
+    for_each_word(text, [&](Word word) { take(place, word); });
   };
   const std::string_view text = tape.text_of(tape.blocks()[block]);
   list_text(text, place_of_words(text));
   while ((block = features.wording().blocks()[block].heading) != Wording::no_heading) {
     const std::string_view heading = tape.text_of(tape.blocks()[block]);
-    if (Wording::names_a_section(heading)) list_text(heading, in_heading_above);
+    if (names_a_section(heading)) list_text(heading, in_heading_above);
   }
 }
 
@@ -76,10 +74,12 @@ void list_names(const Tape& tape, const Features& features, Tape::Index block, c
   int steps = 0;
   for (Tape::Index index = outline.holders()[block]; index != 0; ++steps) {
     const Outline::Box& box = outline.boxes()[index];
-    for_each_name_of(tape, box, [&](Word name) {
+    const auto take_name = [&](Word name) {
       take(box.is_major ? in_major_box : in_minor_box, name);
       if (steps < 2) take(near_block, name);
-    });
+    };
+    for_each_name_of_style(tape, tape.elements()[box.element], take_name);
+    for_each_own_name(tape, tape.elements()[box.element], take_name);
     index = box.parent;
   }
 }
@@ -89,16 +89,14 @@ void list_names(const Tape& tape, const Features& features, Tape::Index block, c
 #pragma GCC visibility push(default)
 extern "C" {
 
-Model* new_model(Bytes names, Bytes words) {
-  return new Model{Vocabulary(names.view()), Vocabulary(words.view()), {}};
+Model* new_model(Bytes names, Bytes words, Bytes tests, Bytes leaves) {
+  const auto* const first = reinterpret_cast<const Forest::Test*>(tests.data);
+  return new Model{Vocabulary(names.view()),
+                   Vocabulary(words.view()),
+                   {{first, tests.size / sizeof *first}, leaves.view()}};
 }
 
 void delete_model(const Model* model) { delete model; }
-
-void add_round(Model* model, Bytes tests, Bytes leaves) {
-  const auto* const first = reinterpret_cast<const Forest::Test*>(tests.data);
-  model->rounds.push_back({{first, tests.size / sizeof *first}, leaves.view()});
-}
 
 Bytes main_text(const Model* model, Bytes html) {
   return keep(Reading(*model, html.view()).text());
@@ -115,8 +113,9 @@ Bytes block_texts(const Model* model, Bytes html) {
 
 Bytes feature_columns(const Model* model, Bytes html) {
   const Reading reading(*model, html.view());
-  Judge judge(*model);
-  const Columns& columns = judge.features_after_rounds(reading.tape()).columns();
+  Features features;
+  features.describe(reading.tape(), *model);
+  const Columns& columns = features.columns();
   std::string bytes;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     bytes.append(columns[column], columns[column] + columns.rows());
@@ -126,8 +125,8 @@ Bytes feature_columns(const Model* model, Bytes html) {
 
 Bytes words_of_blocks(const Model* model, Bytes html, Bytes blocks, bool of_markup) {
   const Reading reading(*model, html.view());
-  Judge judge(*model);
-  const Features& features = judge.features_after_rounds(reading.tape());
+  Features features;
+  features.describe(reading.tape(), *model);
   const std::span chosen(reinterpret_cast<const Tape::Index*>(blocks.data),
                          blocks.size / sizeof(Tape::Index));
   std::string bytes;

@@ -3,7 +3,6 @@
 import ctypes
 import functools
 import weakref
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +16,7 @@ class Bytes(ctypes.Structure):
 
 
 def lend(data: bytes) -> Bytes:
-    return Bytes(ctypes.cast(data, ctypes.c_void_p), len(data))
+    return Bytes(ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p), len(data))
 
 
 @functools.cache
@@ -29,26 +28,15 @@ def library() -> ctypes.CDLL:
     return loaded
 
 
-@dataclass(frozen=True)
-class Forest:
-    """As in forest.hpp."""
-
-    tests: bytes
-    leaves: bytes
-
-
 class Model:
-    """The tables are as in model.hpp."""
+    """The tables are as in model.hpp and forest.hpp."""
 
-    def __init__(self, names: bytes = b"", words: bytes = b"", rounds: tuple[Forest, ...] = ()):
-        self.names, self.words, self.rounds = names, words, rounds
-        self._handle = ctypes.c_void_p(library().new_model(lend(names), lend(words)))
+    def __init__(
+        self, names: bytes = b"", words: bytes = b"", tests: bytes = b"", leaves: bytes = b""
+    ):
+        self.names, self.words, self.tests, self.leaves = tables = names, words, tests, leaves
+        self._handle = ctypes.c_void_p(library().new_model(*map(lend, tables)))
         weakref.finalize(self, library().delete_model, self._handle)
-        for forest in rounds:
-            library().add_round(self._handle, lend(forest.tests), lend(forest.leaves))
-
-    def with_round(self, forest: Forest) -> "Model":
-        return Model(self.names, self.words, (*self.rounds, forest))
 
     def _call(self, name: str, html: bytes, *more: object) -> bytes:
         result = getattr(library(), name)(self._handle, lend(html), *more)
@@ -61,7 +49,7 @@ class Model:
         return self._call("block_texts", html).decode(errors="replace").split("\0")[:-1]
 
     def features(self, html: bytes, blocks: int) -> np.ndarray:
-        """What one more round would be told, a row for each block."""
+        """What the trees are told, a row for each block."""
         return np.frombuffer(self._call("feature_columns", html), np.uint8).reshape(-1, blocks).T
 
     def words_of(self, html: bytes, blocks: np.ndarray, of_markup: bool) -> np.ndarray:

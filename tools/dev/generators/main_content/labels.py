@@ -37,7 +37,9 @@ def tile(page: list[str], main: list[str]) -> tuple[np.ndarray, np.ndarray]:
     return in_page, in_main
 
 
-def by_text(blocks: list[str], main: str) -> tuple[np.ndarray, np.ndarray] | None:
+def by_text(
+    blocks: list[str], main: str, least_found: float
+) -> tuple[np.ndarray, np.ndarray] | None:
     """A label is the share of a block's words that are in `main`. None if few are found."""
     words = [words_of(block) for block in blocks]
     sizes = np.array([len(each) for each in words])
@@ -45,7 +47,7 @@ def by_text(blocks: list[str], main: str) -> tuple[np.ndarray, np.ndarray] | Non
     in_page, in_main = tile(
         [word for block in words for word in block], [word for line in main_lines for word in line]
     )
-    if not in_main.size or in_main.mean() < 0.4:
+    if not in_main.size or in_main.mean() < least_found:
         return None
     ends = np.cumsum(sizes)
     found = np.concatenate([[0], np.cumsum(in_page)])
@@ -60,7 +62,7 @@ def by_text(blocks: list[str], main: str) -> tuple[np.ndarray, np.ndarray] | Non
         short[tuple(words[index])].append(index)
     for line, end in zip(main_lines, np.cumsum([len(line) for line in main_lines]), strict=True):
         if line and short.get(tuple(line)) and not in_main[end - 1]:
-            nearest = min(short[tuple(line)], key=lambda index: np.abs(sure - index).min())
+            nearest = min(short[tuple(line)], key=lambda index: int(np.abs(sure - index).min()))
             short[tuple(line)].remove(nearest)
             labels[nearest] = 1
     # A block without words goes with its neighbours.

@@ -7,6 +7,7 @@ import re
 import subprocess
 import zlib
 from dataclasses import dataclass
+from html import unescape
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -16,7 +17,7 @@ from bridge import BUILD, Model
 
 SETS = ("wcxb", "mixed", "snippets")
 # A block of less weight is trained on only by chance, and then weighs this.
-LEAST_WEIGHT = 0.008
+LEAST_WEIGHT = 0.012
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Page:
     labels: np.ndarray = None
     weights: np.ndarray = None
     # A copy that is only for training.
-    is_aged: bool = False
+    is_copy: bool = False
 
     def fold(self, folds: int, salt: str) -> int:
         return hashlib.sha256((salt + self.site).encode()).digest()[0] % folds
@@ -56,16 +57,31 @@ def aged(html: bytes) -> bytes:
     return html
 
 
+def shortened(html: bytes, main: str) -> bytes:
+    """The page with only the start of its article: the sets have few that are as brief as news."""
+    words = labels.words_of(main)
+    keep = 40 + zlib.crc32(html) // 4 % 200
+    rest = f" {' '.join(words[keep:])} "
+
+    def unless_in_rest(element: re.Match[bytes]) -> bytes:
+        text = unescape(re.sub(rb"<[^>]*>", b"", element[0]).decode())
+        start = " ".join(labels.words_of(text)[:6])
+        return b"" if f" {start} " in rest and (" " in start or element[1] != b"li") else element[0]
+
+    return re.sub(rb"(?s)<(p|li|h[2-6]|tr|pre)\b[^>]*>.{0,3000}?</\1>", unless_in_rest, html)
+
+
 def label(page: Page, known: dict[str, str], reader: Model) -> Page:
     blocks = reader.block_texts(page.html)
     page.blocks = len(blocks)
     if len(blocks) < 3:
         found = None
     elif "main" in known:
-        found = labels.by_text(blocks, known["main"])
+        found = labels.by_text(blocks, known["main"], least_found=0 if page.is_copy else 0.4)
     else:
         found = labels.by_snippets(blocks, list(known["with"]), list(known["without"]))
     all_labels, weights = found or (np.zeros(0), np.zeros(0))
+    weights /= 2 if page.is_copy else 1
     random = np.random.default_rng(zlib.crc32(page.html))
     page.rows = np.flatnonzero(random.random(len(weights)) * LEAST_WEIGHT < weights)
     page.labels = all_labels[page.rows]
@@ -85,5 +101,8 @@ def load(folder: Path) -> list[Page]:
                 place = name, known["id"], site_of(known["url"])
                 pages.append(label(Page(*place, html), known, reader))
                 if zlib.crc32(html) % 4 == 0 and known["kind"] in ("article", "forum"):
-                    pages.append(label(Page(*place, aged(html), is_aged=True), known, reader))
+                    pages.append(label(Page(*place, aged(html), is_copy=True), known, reader))
+                if zlib.crc32(html) % 4 > 1 and known["kind"] == "article" and "main" in known:
+                    short = shortened(html, known["main"])
+                    pages.append(label(Page(*place, short, is_copy=True), known, reader))
     return pages

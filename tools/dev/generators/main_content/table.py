@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from bridge import Forest, Model
+from bridge import Model
+from trees import DEPTH
 
 WIDTH = 96
 
@@ -19,21 +20,11 @@ def literal(data: bytes) -> Iterator[str]:
     yield f'"{line}";'
 
 
-def forest_source(forest: Forest, number: int) -> Iterator[str]:
-    yield f"constexpr Forest::Test tests{number}[] = {{"
-    for tree in np.frombuffer(forest.tests, np.int8).reshape(-1, 6, 3).tolist():
-        yield "".join(f"{{{column % 256},{side},{limit}}}," for column, side, limit in tree)
-    yield "};"
-    yield f"constexpr char leaves{number}[] ="
-    yield from literal(forest.leaves)
-
-
 def source(model: Model) -> Iterator[str]:
-    for name, table in (("names", model.names), ("words", model.words)):
+    for name, table in (("names", model.names), ("words", model.words), ("leaves", model.leaves)):
         yield f"constexpr char {name}[] ="
         yield from literal(table)
-    for number, forest in enumerate(model.rounds):
-        yield from forest_source(forest, number)
-    yield "constexpr Forest rounds[] = {"
-    yield from (f"{{tests{number}, leaves{number}}}," for number in range(len(model.rounds)))
+    yield "constexpr Forest::Test tests[] = {"
+    for tree in np.frombuffer(model.tests, np.int8).reshape(-1, DEPTH, 3).tolist():
+        yield "".join(f"{{{column},{side},{limit}}}," for column, side, limit in tree)
     yield "};"

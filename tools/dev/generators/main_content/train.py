@@ -13,37 +13,32 @@ from pathlib import Path
 
 import numpy as np
 import table
+import trees
 from bridge import Model
 from pages import SETS, Page, load
-from trees import Examples
 from vocabulary import Counts
 
 sys.path.append(str(Path(__file__).parents[1]))
 from writing import write_or_check
 
 TABLE = "filters/page/extract/main/model.inc"
-INNER_FOLDS, OUTER_FOLDS = 3, 5
+INNER_FOLDS, OUTER_FOLDS = 4, 5
 NAMES = {"penalty": 3, "most_words": 3000}
-WORDS = {"penalty": 3, "most_words": 6000}
-ROUNDS = [{"iterations": 200, "learning_rate": 0.12}, {"iterations": 200, "learning_rate": 0.12}]
+WORDS = {"penalty": 3, "most_words": 4000}
 
 
 def train(pages: list[Page]) -> Model:
-    """Each step learns from what the steps before make of sites that they have not seen."""
+    """The trees learn how far to trust the words from weights that have not seen the site."""
+    pages = [page for page in pages if len(page.rows)]
     folds = np.array([page.fold(INNER_FOLDS, "inner") for page in pages])
-    # One model without each fold, and a last one with all.
-    uses = [folds != fold for fold in range(INNER_FOLDS + 1)]
     names, words = Counts(pages, of_markup=True), Counts(pages, of_markup=False)
-    models = [Model(names.learn(used, **NAMES), words.learn(used, **WORDS)) for used in uses]
-    for settings in ROUNDS:
-        examples = Examples(pages, [models[fold] for fold in folds])
-        if settings is ROUNDS[-1]:
-            models, uses = models[-1:], uses[-1:]
-        models = [
-            model.with_round(examples.learn(used, **settings))
-            for model, used in zip(models, uses, strict=True)
-        ]
-    return models[-1]
+    # One without each fold, and a last one with all.
+    readers = [
+        Model(names.learn(folds != fold, **NAMES), words.learn(folds != fold, **WORDS))
+        for fold in range(INNER_FOLDS + 1)
+    ]
+    forest = trees.learn(pages, [readers[fold] for fold in folds])
+    return Model(readers[-1].names, readers[-1].words, *forest)
 
 
 def score_held_out(pages: list[Page], folder: Path) -> None:
@@ -51,7 +46,7 @@ def score_held_out(pages: list[Page], folder: Path) -> None:
     for fold in range(OUTER_FOLDS):
         model = train([page for page in pages if page.fold(OUTER_FOLDS, "outer") != fold])
         for page in pages:
-            if page.fold(OUTER_FOLDS, "outer") == fold and not page.is_aged:
+            if page.fold(OUTER_FOLDS, "outer") == fold and not page.is_copy:
                 row = {"id": page.id, "main": model.main_text(page.html)}
                 lines[page.set] += json.dumps(row) + "\n"
     for name, results in lines.items():

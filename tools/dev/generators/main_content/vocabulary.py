@@ -18,12 +18,9 @@ class Counts:
 
     def __init__(self, pages: list[Page], of_markup: bool):
         reader = Model()
-        entries = [
-            reader.words_of(page.html, page.rows, of_markup) for page in pages if len(page.rows)
-        ]
+        entries = [reader.words_of(page.html, page.rows, of_markup) for page in pages]
         sizes = [len(page.rows) for page in pages]
-        starts = (np.cumsum(sizes) - sizes)[np.flatnonzero(sizes)]
-        firsts = np.repeat(starts, [len(each) for each in entries])
+        firsts = np.repeat(np.cumsum(sizes) - sizes, [len(each) for each in entries])
         every = np.concatenate(entries)
         self.words, numbers = np.unique(every["word"], return_inverse=True)
         self.matrix = sparse.csr_matrix(
