@@ -1,0 +1,1 @@
+escpipe_script_test(layout_test.py)
