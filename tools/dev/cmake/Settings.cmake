@@ -21,6 +21,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # Only debug builds use anything of libhwy, which is slow to load.
 add_link_options(LINKER:--as-needed)
 
+# See Unity.cmake. With OFF the first build is slower, and the build after an edit quicker.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 if(CMAKE_UNITY_BUILD)
   # g++ takes each of the included files for a header.
