@@ -77,7 +77,7 @@ def euc_kr_bits(lead: int, trail: int) -> float:
 def blend(
     prior_bits: Mapping[int, float], counts: Mapping[int, int], weight: float
 ) -> dict[int, int]:
-    """Gives -log2 of each key's chance, in half bits, as filters/charset/guess/rarity.cpp reads it."""
+    """-log2 of each key's chance, in half bits, as filters/charset/guess/rarity.cpp reads it."""
     prior_total = sum(2**-bits for bits in prior_bits.values())
     count_total = sum(counts[key] ** DAMPING for key in prior_bits)
     chances = {
