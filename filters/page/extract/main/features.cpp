@@ -32,7 +32,7 @@ int capped(std::uint32_t count) {
 }
 
 /// How a text ends, in an order that makes neighbours alike.
-enum Ending : std::uint8_t { cut_off, mark, digit, letter, colon, question, cry, quote, stop };
+enum Ending : std::uint8_t { cut_off, mark, digit, letter, colon, question, cry, closer, stop };
 
 constexpr std::array<Ending, 128> endings_of_ascii = [] {
   std::array<Ending, 128> endings{};
@@ -43,7 +43,7 @@ constexpr std::array<Ending, 128> endings_of_ascii = [] {
   endings[':'] = colon;
   endings['?'] = question;
   endings['!'] = cry;
-  endings['"'] = endings[')'] = quote;
+  endings['"'] = endings[')'] = closer;
   endings['.'] = stop;
   return endings;
 }();
@@ -54,7 +54,7 @@ Ending ending_of(std::string_view text) {
   if (last < 0x80) return text.ends_with("...") ? cut_off : endings_of_ascii[last];
   if (text.ends_with("…")) return cut_off;
   if (text.ends_with("。") || text.ends_with("।")) return stop;
-  if (text.ends_with("”") || text.ends_with("“") || text.ends_with("」")) return quote;
+  if (text.ends_with("”") || text.ends_with("“") || text.ends_with("」")) return closer;
   if (text.ends_with("！")) return cry;
   if (text.ends_with("？")) return question;
   if (text.ends_with("：")) return colon;
