@@ -6,9 +6,13 @@ namespace escpipe::page {
 
 void TextWriter::open_notable(Kind kind) {
   raised_ |= kind == Kind::superscript;
-  starts_row_ |= kind == Kind::row;
-  if (!is_cell(kind) || std::exchange(starts_row_, false)) return;
-  if (rules_.keep.contains('\t')) return part(Gap::space);
+  if (kind == Kind::row) fresh_rows_ = fresh_rows_ << 1 | 1;
+  if (!is_cell(kind)) return;
+  // Even the first may follow stray text in its row.
+  part(Gap::space);
+  const bool is_first = (fresh_rows_ & 1) != 0;
+  fresh_rows_ &= ~std::uint64_t{1};
+  if (is_first || rules_.keep.contains('\t')) return;
   tabs_ = std::min(tabs_ + 1, max_tabs);
 }
 
@@ -56,7 +60,8 @@ void TextWriter::reset() {
   gap_ = Gap::none;
   last_ = '\n';
   tabs_ = 0;
-  starts_row_ = raised_ = false;
+  fresh_rows_ = 0;
+  raised_ = false;
   of_minus_sign_ = 0;
 }
 

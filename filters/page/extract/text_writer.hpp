@@ -26,7 +26,7 @@ class TextWriter final : public Sink {
   }
   void close(const Node& node) override {
     part(node.gap);
-    starts_row_ &= !is_cell(node.kind);
+    fresh_rows_ >>= node.kind == Kind::row ? 1 : 0;
     raised_ &= node.kind != Kind::superscript;
   }
 
@@ -68,7 +68,8 @@ class TextWriter final : public Sink {
   /// Of the text, and a line feed before there is any.
   char last_ = '\n';
   std::uint32_t tabs_ = 0;
-  bool starts_row_ = false;
+  /// A bit for each open row, the innermost lowest: it has had no cell yet.
+  std::uint64_t fresh_rows_ = 0;
   /// A `sup` has opened, and had no text yet but for this much of a minus sign.
   bool raised_ = false;
   std::size_t of_minus_sign_ = 0;

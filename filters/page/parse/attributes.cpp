@@ -37,10 +37,10 @@ std::string_view Attribute::value(std::string& storage, const html::ReferenceRul
   return storage;
 }
 
-constinit const WantedAttributes::Buckets WantedAttributes::textless = [] {
+constinit const WantedAttributes::Buckets WantedAttributes::not_layout = [] {
   Buckets buckets{};
   for (const Name& name : {"source"_name, "use"_name, "path"_name, "svg"_name, "input"_name,
-                           "script"_name, "link"_name, "img"_name}) {
+                           "script"_name, "link"_name, "img"_name, "a"_name}) {
     buckets[bucket_of(name.key())] = name.key();
   }
   return buckets;
@@ -56,8 +56,8 @@ void WantedAttributes::add_for_all(const Name& attribute) {
   add_name(attribute);
 }
 
-void WantedAttributes::add_for_holders(const Name& attribute) {
-  for_holders_ = true;
+void WantedAttributes::add_for_layout(const Name& attribute) {
+  for_layout_ = true;
   add_name(attribute);
 }
 

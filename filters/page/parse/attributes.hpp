@@ -54,14 +54,14 @@ class WantedAttributes {
  public:
   void add(const Name& element, const Name& attribute);
   void add_for_all(const Name& attribute);
-  /// For all elements that may show text, and perhaps the others.
-  void add_for_holders(const Name& attribute);
+  /// For all elements but `a` and some that never show text.
+  void add_for_layout(const Name& attribute);
 
   /// It errs only towards yes.
   bool any_of(const Name& element) const {
     const std::size_t bucket = bucket_of(element.key());
     return (elements_ >> bucket % 64 & 1) != 0 ||
-           (for_holders_ && textless[bucket] != element.key());
+           (for_layout_ && not_layout[bucket] != element.key());
   }
   bool has(std::uint64_t attribute) const {
     const std::uint64_t held = buckets_[bucket_of(attribute)];
@@ -78,13 +78,12 @@ class WantedAttributes {
   }
   /// No key: the bucket has several.
   static constexpr std::uint64_t crowded = 1;
-  /// Some common elements that never show text.
-  static const Buckets textless;
+  static const Buckets not_layout;
 
   void add_name(const Name& attribute);
 
   std::uint64_t elements_ = 0;
-  bool for_holders_ = false;
+  bool for_layout_ = false;
   Buckets buckets_{};
   std::vector<std::uint64_t> attributes_;
   std::size_t longest_name_ = 0;

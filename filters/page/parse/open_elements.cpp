@@ -127,7 +127,7 @@ bool OpenElements::close_for_table(Nesting part) {
   };
   while (depth_ > noscript_ && !holds_part(top().nesting)) pop();
   if (part >= Nesting::row && top().nesting == Nesting::table) push_implied("tbody"_name);
-  if (part == Nesting::cell && top().nesting == Nesting::table_section) push_implied("tr"_name);
+  if (part == Nesting::cell && top().nesting != Nesting::row) push_implied("tr"_name);
   return true;
 }
 

@@ -63,9 +63,11 @@ inline void check_text_and_links(std::string_view page) {
 inline void check_main_content(std::string_view page) {
   const Constraints utf8{.charset = "utf-8"};
   const std::string all = '\n' + make_pipeline("html-text:noscript", utf8).apply(page);
+  const auto has_text = [](std::string_view text) {
+    return text.find_first_not_of(" \t\n\f\r") != text.npos;
+  };
   const std::string kept = '\n' + agreed_outcome("html-text:main", page, utf8).output;
-  require(kept.size() > 1 || all.find_first_not_of(" \t\n\f\r") == all.npos, "nothing is kept",
-          page);
+  require(has_text(kept) || !has_text(all), "nothing is kept", page);
   require(kept.ends_with('\n'), "the last line has no end", page);
   for (std::size_t start = 0, found = 0; start + 1 < kept.size();) {
     const std::size_t size = kept.find('\n', start + 1) - start;

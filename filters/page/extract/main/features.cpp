@@ -208,7 +208,8 @@ Range Features::find_headline() {
       best = block;
     }
   }
-  const bool is_sure = best_merit >= 85 && outline_.box_of(best).heading_level > 0;
+  const int level = outline_.box_of(best).heading_level;
+  const bool is_sure = level == 1 ? best_merit >= 60 : level > 1 && best_merit >= 85;
   headline_ = is_sure ? std::optional(best) : std::nullopt;
   return {best, best + 1};
 }

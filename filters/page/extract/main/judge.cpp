@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <string_view>
+
+#include <escpipe/byte_set.hpp>
 
 namespace escpipe::page {
 namespace {
@@ -19,17 +22,27 @@ int chance_of(Score score) {
     return chances;
   }();
   constexpr int step = score_unit / 16;
-  return logistic[std::clamp(score + 128 * step, 0, 256 * step - 1) / step];
+  // The trees are a little too sure of themselves on sites that they have not seen.
+  constexpr int doubt = 2 * step;
+  return logistic[std::clamp(score - doubt + 128 * step, 0, 256 * step - 1) / step];
+}
+
+/// It has no bytes but those of white space, of no-break, wide and zero-width spaces.
+bool is_blank(std::string_view text) {
+  static constexpr ByteSet blanks(" \t\n\f\r\u00A0\u3000\u200B\uFEFF");
+  return std::ranges::all_of(text, [](char byte) { return blanks.contains(byte); });
 }
 
 /// The least chance that a block must have, for the best F1 that can be expected.
-int least_chance(const Outline& outline, std::span<const Score> scores) {
+int least_chance(const Tape& tape, std::span<const Score> scores) {
   std::array<std::uint64_t, Columns::most + 1> text_by_chance{};
   std::uint64_t content = 0;
-  for (Tape::Index block = 0; block < outline.size(); ++block) {
+  for (std::size_t block = 0; block < tape.blocks().size(); ++block) {
+    const std::string_view text = tape.text_of(tape.blocks()[block]);
+    if (is_blank(text)) continue;
     const int chance = chance_of(scores[block]);
-    text_by_chance[chance] += outline.of(block).text;
-    content += std::uint64_t{outline.of(block).text} * (chance + 1);
+    text_by_chance[chance] += text.size();
+    content += text.size() * (chance + 1);
   }
   std::uint64_t right = 0;
   std::uint64_t kept = 0;
@@ -50,7 +63,7 @@ void Judge::choose(const Tape& tape, std::vector<std::uint8_t>& kept) {
   features_.describe(tape, model_);
   scores_.resize(features_.columns().stride());
   kernel_(model_.forest, features_.columns(), scores_.data());
-  const int least = least_chance(features_.outline(), scores_);
+  const int least = least_chance(tape, scores_);
   for (std::size_t block = 0; block < kept.size(); ++block) {
     kept[block] = chance_of(scores_[block]) >= least;
   }

@@ -18,9 +18,10 @@ void MainContent::add_to_two_stretches(std::string_view text, bool keeps_space) 
 
 void MainContent::end_stretch() {
   tape_.seal();
-  sealed_ = std::exchange(tape_, {});
-  tape_.continue_from(*sealed_);
-  start_replay(*sealed_);
+  std::swap(tape_, sealed_);
+  has_sealed_ = true;
+  tape_.continue_from(sealed_);
+  start_replay(sealed_);
 }
 
 void MainContent::start_replay(const Tape& tape) {
@@ -40,8 +41,8 @@ std::string_view MainContent::take_output() {
 void MainContent::go_on() {
   if (!replay_.done()) {
     replay_.go_on(*next_);
-  } else if (sealed_) {
-    sealed_.reset();
+  } else if (has_sealed_) {
+    has_sealed_ = false;
   } else if (phase_ == Phase::last_stretch) {
     phase_ = Phase::replaying;
     tape_.seal();
@@ -55,7 +56,7 @@ void MainContent::go_on() {
 void MainContent::reset() {
   phase_ = Phase::recording;
   replay_.stop();
-  sealed_.reset();
+  has_sealed_ = false;
   tape_.clear();
   next_->reset();
 }

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -48,13 +47,13 @@ class MainContent final : public Sink {
   void title(std::string_view text) override { tape_.add_to_title(text); }
 
   void finish() override { phase_ = Phase::last_stretch; }
-  bool full() const override { return sealed_.has_value(); }
+  bool full() const override { return has_sealed_; }
   std::string_view take_output() override;
   void reset() override;
 
   /// For an owner that takes the next sink's output itself: does some of what has waited.
   void go_on();
-  bool has_work() const { return sealed_ || phase_ != Phase::recording; }
+  bool has_work() const { return has_sealed_ || phase_ != Phase::recording; }
 
   /// The last stretch, for training.
   const Tape& tape() const { return tape_; }
@@ -65,7 +64,7 @@ class MainContent final : public Sink {
   static constexpr std::array<char, 1 + kernel_overrun> blank{' '};
 
   void make_room_for_element() {
-    if (!tape_.has_room_for_element() && !sealed_) end_stretch();
+    if (!tape_.has_room_for_element() && !has_sealed_) end_stretch();
   }
   void add_text(std::string_view text, bool keeps_space) {
     if (text.size() > tape_.room_for_text()) [[unlikely]] {
@@ -80,8 +79,10 @@ class MainContent final : public Sink {
   std::unique_ptr<Sink> next_;
   Phase phase_ = Phase::recording;
   Tape tape_;
-  /// The stretch before, until it has been replayed.
-  std::optional<Tape> sealed_;
+  /// The stretch before. The two tapes take turns, so that threads do not each allocate some.
+  Tape sealed_;
+  /// It has yet to be replayed.
+  bool has_sealed_ = false;
   Judge judge_;
   /// By block.
   std::vector<std::uint8_t> kept_;

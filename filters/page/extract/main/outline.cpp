@@ -37,25 +37,24 @@ Word first_class(std::string_view classes) {
 }  // namespace
 
 void Numbering::reset(std::size_t most_keys) {
-  slots_.assign(std::bit_ceil(most_keys + most_keys / 4 + 1), {});
+  slots_.assign(std::bit_ceil(most_keys + most_keys / 4 + 1), 0);
   counts_.clear();
 }
 
 Tape::Index Numbering::number_of(std::uint64_t key) {
-  const auto hash = static_cast<std::uint32_t>(scrambled(key ^ key >> 32) >> 32 | 1);
+  const std::uint64_t hash = scrambled(key ^ key >> 32) >> 32 | 1;
   // Keys that are made to collide are taken for one, so that time stays linear.
   constexpr int most_probes = 32;
   std::size_t at = hash * slots_.size() >> 32;
-  for (int probe = 0; probe < most_probes && slots_[at].hash != hash; ++probe) {
-    if (slots_[at].hash == 0) {
-      slots_[at] = {hash, static_cast<Tape::Index>(counts_.size())};
-      counts_.push_back(0);
-      break;
-    }
-    if (probe + 1 < most_probes) at = (at + 1) & (slots_.size() - 1);
+  for (int probe = 1; slots_[at] != 0; ++probe, at = (at + 1) & (slots_.size() - 1)) {
+    if (slots_[at] >> 32 != hash && probe < most_probes) continue;
+    const auto number = static_cast<Tape::Index>(slots_[at]);
+    ++counts_[number];
+    return number;
   }
-  ++counts_[slots_[at].number];
-  return slots_[at].number;
+  slots_[at] = hash << 32 | counts_.size();
+  counts_.push_back(1);
+  return static_cast<Tape::Index>(slots_[at]);
 }
 
 void Outline::survey(const Tape& tape) {
@@ -130,7 +129,8 @@ Outline::Index Outline::holder_of(const Tape& tape, const Tape::Block& block) {
     element = elements[element].parent;
   }
   for (; element != 0 && box_numbers_[element] == 0; element = elements[element].parent) {
-    path_.push_back(element);
+    // Links are counted, and their names add little.
+    if (elements[element].node.kind != Kind::anchor) path_.push_back(element);
   }
   Index box = box_numbers_[element];
   for (; !path_.empty(); path_.pop_back()) {

@@ -31,11 +31,8 @@ class Numbering {
   std::size_t size() const { return counts_.size(); }
 
  private:
-  struct Slot {
-    std::uint32_t hash = 0;
-    Tape::Index number = 0;
-  };
-  std::vector<Slot> slots_;
+  /// Each is a hash in its high half, and a number in the low.
+  std::vector<std::uint64_t> slots_;
   std::vector<Tape::Index> counts_;
 };
 

@@ -11,6 +11,7 @@ void Tape::clear() {
   values_.take();
   title_.clear();
   inherited_ = 1;
+  footprint_ = 0;
   current_ = line_start_ = after_overlap_ = 0;
   continues_line_ = in_line_ = takes_space_ = keeps_space_ = false;
 }
@@ -31,6 +32,7 @@ void Tape::continue_from(const Tape& before) {
 void Tape::begin_text(bool keeps_space) {
   if (!std::exchange(in_line_, true)) {
     blocks_.push_back({.text_begin = text_size(), .first_event = line_start_, .element = current_});
+    footprint_ += footprint_of_one;
   }
   if (std::exchange(keeps_space_, keeps_space) != keeps_space) {
     note_overlap();

@@ -62,8 +62,8 @@ class Tape {
 
     /// How much text came before it.
     Index text_at;
-    Index element : 24;
-    What what : 8;
+    std::uint16_t element;
+    What what;
   };
 
   struct KeptAttribute {
@@ -77,12 +77,7 @@ class Tape {
   /// Starts the stretch after `before`, which has ended, in the elements that are still open.
   void continue_from(const Tape& before);
 
-  /// With what judging it takes, a tape within these limits stays under 16 MiB.
-  bool has_room_for_element() const {
-    return elements_.size() < max_elements && events_.size() < 3 * max_elements &&
-           blocks_.size() < max_blocks && attributes_.size() < 2 * max_elements &&
-           values_.size() < max_values;
-  }
+  bool has_room_for_element() const { return footprint_ < max_footprint; }
   std::size_t room_for_text() const { return max_text - text_.size(); }
 
   void open(const Node& node, Attributes attributes) {
@@ -106,6 +101,7 @@ class Tape {
   void break_line() {
     end_line(1);
     note(Event::line, 0);
+    footprint_ += 4 * sizeof(Event);
   }
 
   /// Whether white space that collapses would add to the line.
@@ -152,14 +148,18 @@ class Tape {
   bool outlasts(const Element& element) const { return element.end > elements_.size(); }
 
  private:
+  // Within these, two tapes and the judging of one stay under 16 MiB.
   static constexpr std::size_t max_text = std::size_t{2} << 20;
-  static constexpr std::size_t max_values = std::size_t{3} << 20;
-  static constexpr std::size_t max_elements = 32 * 1024 - 8;
-  static constexpr std::size_t max_blocks = 15 * 1024;
+  static constexpr std::size_t max_footprint = std::size_t{7} << 20;
+  /// What an element or a block costs at most, here and in the judge.
+  static constexpr std::size_t footprint_of_one = 224;
+  static_assert(max_footprint / footprint_of_one < 60'000, "an event names its element in 16 bits");
   static constexpr std::size_t max_title = 256;
 
   Index text_size() const { return static_cast<Index>(text_.size()); }
-  void note(Event::What what, Index element) { events_.push_back({text_size(), element, what}); }
+  void note(Event::What what, Index element) {
+    events_.push_back({text_size(), static_cast<std::uint16_t>(element), what});
+  }
 
   /// Something begins or ends that does not nest in the elements that are open.
   void note_overlap() { after_overlap_ = static_cast<Index>(elements_.size()); }
@@ -171,10 +171,12 @@ class Tape {
       attributes_.push_back({attribute.key, static_cast<Index>(values_.size()),
                              static_cast<Index>(attribute.written.size())});
       values_.put_padded(attribute.written);
+      footprint_ += 2 * (sizeof(KeptAttribute) + attribute.written.size());
     }
     elements_.push_back({node, current_, 0, first_attribute, static_cast<Index>(attributes_.size()),
                          text_size(), 0, static_cast<Index>(blocks_.size()) - in_line_, 0});
     note(what, added);
+    footprint_ += footprint_of_one;
     return added;
   }
 
@@ -204,6 +206,7 @@ class Tape {
   std::string title_;
   bool continues_line_ = false;
   Index inherited_ = 1;
+  std::size_t footprint_ = 0;
 
   /// The innermost open element, and each of them by its slot.
   Index current_ = 0;

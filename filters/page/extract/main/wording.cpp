@@ -18,7 +18,7 @@ std::uint64_t start_of(std::string_view text) {
 
 void Wording::want(WantedAttributes& wanted) {
   for (const Name& name : {"class"_name, "id"_name, "role"_name, "itemprop"_name}) {
-    wanted.add_for_holders(name);
+    wanted.add_for_layout(name);
   }
   for (const Name& name : {"name"_name, "property"_name, "content"_name}) {
     wanted.add("meta"_name, name);

@@ -1,4 +1,4 @@
-// Cuts text and class names into the words that the model knows, 64 bytes at a time.
+// Cuts text and class names into the words that the model knows.
 #pragma once
 
 #include <algorithm>
@@ -38,12 +38,11 @@ inline std::uint64_t fingerprint(std::string_view text) {
 /// know has vectors of 16 bytes, so the compiler's own will do.
 class Window {
  public:
-  static constexpr std::size_t capacity = 64;
+  static constexpr std::size_t capacity = 48;
   using Bytes = std::uint8_t __attribute__((vector_size(16)));
 
   explicit Window(std::string_view text)
-      : text_(text.data()),
-        all_(text.size() < capacity ? (std::uint64_t{1} << text.size()) - 1 : ~std::uint64_t{0}) {}
+      : text_(text.data()), all_((std::uint64_t{1} << std::min(text.size(), capacity)) - 1) {}
 
   /// Bit i is whether byte i passes.
   template <class Test>

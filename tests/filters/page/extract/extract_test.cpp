@@ -38,6 +38,8 @@ TEST(Text, EmptyCellsKeepTheColumnsInPlace) {
   EXPECT_EQ(text("<table><td>a<td><p>b</p><td>c<td><table><td>d</table><td>e"),
             "a\nb\n\tc\nd\n\te");
   EXPECT_EQ(text("<table><td class=x>a<td>b<td>c", "skip=.x"), "b\tc");
+  EXPECT_EQ(text("<table><tr>a<td>b"), "a b");
+  EXPECT_EQ(text("<table><tr><noscript><td>a</noscript><td>b<td>c", "noscript"), "a\nb\tc");
   EXPECT_EQ(text("<table><td>a<td>b", "only=td"), "a\nb");
 }
 

@@ -56,6 +56,8 @@ TEST(MainContent, APageThatHasTextGivesSome) {
   EXPECT_EQ(filtered("html-text:main", "<nav><a href=/>Home</a></nav><footer>Login"),
             "Home\nLogin\n");
   EXPECT_NE(filtered("html-text:main", "<nav>" + repeated("<li><a href=/>Home</a>", 9)), "");
+  const std::string blanks = repeated("<pre> \n </pre><p>&nbsp;", 3);
+  EXPECT_TRUE(filtered("html-text:main", blanks + "<nav><a href=/>Home</a>").ends_with("Home\n"));
   EXPECT_EQ(filtered("html-text:main", "<noscript><p>Only here</noscript>"), "Only here\n");
 }
 

@@ -6,7 +6,7 @@ set -euo pipefail
 escpipe=$1 folder=$2
 
 status=0
-for floor in wcxb=0.916 mixed=0.912 snippets=0.966; do
+for floor in wcxb=0.916 mixed=0.919 snippets=0.966; do
   name=${floor%=*}
   "$escpipe" extract -f id -f main "$folder/$name.warc.zst" |
     "$folder/score" "$folder/$name.jsonl.xz" |

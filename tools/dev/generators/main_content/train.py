@@ -23,8 +23,8 @@ from writing import write_or_check
 
 TABLE = "filters/page/extract/main/model.inc"
 INNER_FOLDS, OUTER_FOLDS = 4, 5
-NAMES = {"penalty": 3, "most_words": 3000}
-WORDS = {"penalty": 3, "most_words": 4000}
+NAMES = {"penalty": 1, "most_words": 3000}
+WORDS = {"penalty": 1, "most_words": 4000}
 
 
 def train(pages: list[Page]) -> Model:

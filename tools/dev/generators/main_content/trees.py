@@ -16,8 +16,8 @@ DEPTH, SCORE_UNIT, MOST, REACH = 6, 128, 127, 2
 FEATURES_OF_NEIGHBOURS = 7
 SETTINGS = {
     "loss_function": "CrossEntropy",
-    "iterations": 400,
-    "learning_rate": 0.09,
+    "iterations": 320,
+    "learning_rate": 0.11,
     "depth": DEPTH,
     "border_count": 32,
     "rsm": 0.25,
