@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from timing import MIB, ROOT
@@ -70,17 +71,26 @@ def page_of_metas(times: int) -> list[str]:
     return ["html-decode", "-F", "warc", write("metas", record * times)]
 
 
-def cases() -> dict[str, tuple[Case, int]]:
-    """Each with the size that its longest record becomes."""
+def main_content_of(piece: bytes) -> Case:
+    count = 10_000_000 // len(piece)
+    return lambda times: ["html-text:main", write("page", piece * count * times)]
+
+
+def cases(threads: int) -> dict[str, tuple[Case, int]]:
+    """Each with the memory that it may take."""
     json_line = b'{"a":"%b"}\n' % (b" " * LONG)
+    bound = partial(memory_bound, threads)
     return {
-        "digests": (repeated_digests, 0),
-        "arguments": (many_arguments, 0),
-        "columns": (columns_of_one_name, 0),
-        "jsonl": (long_records(json_line, "url-encode", "-F", "jsonl"), 3 * LONG),
-        "lines": (long_records(b'"' * LONG + b"\n", "html-encode", "-l"), 6 * LONG),
-        "files": (long_records_side_by_side, 4 * LONG),
-        "metas": (page_of_metas, LONG),
+        "digests": (repeated_digests, bound(0)),
+        "arguments": (many_arguments, bound(0)),
+        "columns": (columns_of_one_name, bound(0)),
+        "jsonl": (long_records(json_line, "url-encode", "-F", "jsonl"), bound(3 * LONG)),
+        "lines": (long_records(b'"' * LONG + b"\n", "html-encode", "-l"), bound(6 * LONG)),
+        "files": (long_records_side_by_side, bound(4 * LONG)),
+        "metas": (page_of_metas, bound(LONG)),
+        "main-nested": (main_content_of(b"<div class=box>word"), 64 * MIB),
+        "main-paragraphs": (main_content_of(b"<p>A few words.</p>"), 64 * MIB),
+        "main-text": (main_content_of(b"words without end "), 64 * MIB),
     }
 
 
@@ -110,12 +120,12 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=8)
     options = parser.parse_args()
     command = [str(options.escpipe.resolve()), f"-j{options.threads}"]
-    chosen = cases()
+    chosen = cases(options.threads)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         results = [
-            measure(name, case, command, memory_bound(options.threads, result_size))
-            for name, (case, result_size) in chosen.items()
+            measure(name, case, command, bound)
+            for name, (case, bound) in chosen.items()
             if name in (options.names or chosen)
         ]
     sys.exit(0 if results and all(results) else 1)

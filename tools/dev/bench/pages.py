@@ -51,17 +51,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", type=Path, help="a folder of pages in UTF-8")
     parser.add_argument("--library", type=Path, default=ROOT / "build/lib/libescpipe.so")
-    parser.add_argument("--earlier", type=Path, help="the libescpipe.so of release 0.1")
+    parser.add_argument("--earlier", type=Path, help="the libescpipe.so of release 0.2")
     parser.add_argument("--php", default="php")
     parser.add_argument("--rounds", type=int, default=10, help="runs of each; the best counts")
     arguments = parser.parse_args()
 
     paths = sorted(arguments.pages.iterdir())
     pages = [path.read_bytes() for path in paths]
-    filters = ["html-text", "html-links", "to-utf8", "html-decode:markup"]
+    older = ["html-text", "html-links", "to-utf8", "html-decode:markup"]
+    filters = [*older, "html-text:main"]
     laps = {name: escpipe_lap(arguments.library, name, pages) for name in filters}
     if arguments.earlier:
-        laps["earlier markup"] = escpipe_lap(arguments.earlier, "html-decode:markup", pages)
+        laps |= {f"earlier {name}": escpipe_lap(arguments.earlier, name, pages) for name in older}
 
     command = [arguments.php, Path(__file__).with_suffix(".php"), *paths]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as php:
@@ -75,7 +76,8 @@ def main() -> None:
     for ours, theirs, floor in [
         ("html-text", "lexbor", 10),
         ("html-text", "strip_tags", 2),
-        ("html-decode:markup", "earlier markup", 1.5),
+        ("html-text:main", "earlier html-text", 0.4),
+        *((name, f"earlier {name}", 0.9) for name in older),
     ]:
         if theirs in best:
             print_ratio(f"{ours} against {theirs}", size, best[ours], best[theirs], floor)
