@@ -4,14 +4,17 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 # What ThreadSanitizer builds and runs: the tests declared THREADED.
 add_custom_target(threaded_tests)
 
-# escpipe_test(NAME [THREADED] SOURCES file... [LIBRARIES target...]): one GoogleTest program.
-# Its files are compiled together, which parses GoogleTest once.
+# escpipe_test(NAME [THREADED] [BUSY] SOURCES file... [LIBRARIES target...]): one GoogleTest program.
+# Its files are compiled together, which parses GoogleTest once. Optimising the tests' own code
+# takes longer than it saves, unless they are BUSY.
 function(escpipe_test name)
-  cmake_parse_arguments(ARG "THREADED" "" "SOURCES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(ARG "THREADED;BUSY" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(${name}_test ${ARG_SOURCES})
   set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  target_compile_options(${name}_test PRIVATE $<IF:$<BOOL:${WIN32}>,-O0,-O1>)
+  target_compile_options(${name}_test PRIVATE
+                         $<IF:$<AND:$<BOOL:${ARG_BUSY}>,$<PLATFORM_ID:Linux>>,-O1,-O0>
+                         $<$<BOOL:${ESCPIPE_BUILD_FUZZERS}>:-fno-sanitize=fuzzer-no-link>)
   target_link_libraries(${name}_test PRIVATE escpipe ${ARG_LIBRARIES} GTest::gmock_main)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
   if(ARG_THREADED)

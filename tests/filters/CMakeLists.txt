@@ -1,1 +1,1 @@
-escpipe_test(properties SOURCES properties_test.cpp memory_test.cpp)
+escpipe_test(properties BUSY SOURCES properties_test.cpp memory_test.cpp)

@@ -1,2 +1,2 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
-escpipe_test(page SOURCES ${sources})
+escpipe_test(page BUSY SOURCES ${sources})
