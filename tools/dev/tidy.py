@@ -99,7 +99,7 @@ def faults_of(unit: Unit) -> list[str]:
 
     def origin(match: re.Match[str]) -> str:
         line = int(match[1])
-        return places[line - 1] if line <= len(places) else "planted"
+        return places[line - 1] if line <= len(places) else "planted:0"
 
     report = re.sub(re.escape(pasted.name) + r":(\d+)", origin, result.stdout)
     findings = [finding for finding in FINDING.split(report) if finding]

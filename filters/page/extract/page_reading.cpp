@@ -86,7 +86,8 @@ bool PageReader::collect() {
     for (const std::string& result : results_) size += result.size();
     for (std::size_t index = 0; index < writers_.size(); ++index) {
       for (std::string_view piece; !(piece = writers_[index]->take_output()).empty();) {
-        if ((size += piece.size()) > wanted_.max_size) return false;
+        size += piece.size();
+        if (size > wanted_.max_size) return false;
         results_[index] += piece;
       }
     }
