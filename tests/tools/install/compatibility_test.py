@@ -10,8 +10,9 @@ from consumer import BUILD, ROOT, Consumer, run
 RELEASE = "75545d3"
 C_HEADERS = "tools/bindings/c/include"
 
-# Tests of the release that expect a result which has since been corrected, by what holds today.
+# Tests of the release that no longer apply, by what holds today. Most expect a wrong result.
 CORRECTED = {
+    "its manual cannot name the options that came later": ["so_have_the_docs"],
     "nginx takes a gzip body that lacks only its trailer": ["damage_does_not_look_complete"],
     "escpipe_request filters multipart forms": ["other_bodies_pass_untouched"],
     "a body without a type is a page if it starts as HTML": ["other_records_are_copied"],
