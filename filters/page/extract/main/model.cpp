@@ -21,8 +21,9 @@ Vocabulary::Vocabulary(std::string_view table) : slots_(1 + (std::size_t{1} << b
     }
     table.remove_prefix(weights.size());
     Word word = 0;
-    const std::size_t size = table.copy(reinterpret_cast<char*>(&word), table.find(' '));
-    table.remove_prefix(size + 1);
+    const std::string_view spelled = table.substr(0, table.find(' '));
+    spelled.copy(reinterpret_cast<char*>(&word), sizeof word);
+    table.remove_prefix(spelled.size() + 1);
     slots_[place_of(word)] = {weights, check_of(word)};
   }
 }
