@@ -22,7 +22,6 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # Ends each text. A run that does not report it has not checked that far.
 PLANTED = "\nint planted(int x) {\n  int* none = NULL;\n  return x == x ? *none : 0;\n}\n"
-PLANTED_FINDINGS = {"clang-analyzer-core.NullDereference", "misc-redundant-expression"}
 # After a macro's definition, readability-duplicate-include starts afresh.
 SEAM = "#define ESCPIPE_SEAM\n#undef ESCPIPE_SEAM\n"
 SEAM_LINES = SEAM.count("\n")
@@ -89,10 +88,13 @@ def paste(unit: Unit) -> tuple[str, list[str]]:
 
 def faults_of(unit: Unit) -> list[str]:
     text, places = paste(unit)
-    with tempfile.NamedTemporaryFile("w", suffix=unit.sources[0].suffix) as pasted:
-        pasted.write(f"{text}{SEAM}#include <stddef.h>\n{PLANTED}")
-        pasted.flush()
-        command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy", pasted.name]
+    configs = (folder / ".clang-tidy" for folder in unit.sources[0].parents)
+    nearest = next(filter(Path.exists, configs))
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, ".clang-tidy").symlink_to(ROOT / ".clang-tidy")  # for the nearest to inherit
+        pasted = Path(folder, unit.sources[0].name)
+        pasted.write_text(f"{text}{SEAM}#include <stddef.h>\n{PLANTED}")
+        command = ["clang-tidy-19", "--quiet", f"--config-file={nearest}", str(pasted)]
         beside = [f"-iquote{source.parent}" for source in unit.sources]
         command += ["--", *unit.flags, *beside]
         result = subprocess.run(command, cwd=unit.directory, capture_output=True, text=True)
@@ -101,11 +103,13 @@ def faults_of(unit: Unit) -> list[str]:
         line = int(match[1])
         return places[line - 1] if line <= len(places) else "planted:0"
 
-    report = re.sub(re.escape(pasted.name) + r":(\d+)", origin, result.stdout)
+    report = re.sub(re.escape(str(pasted)) + r":(\d+)", origin, result.stdout)
     findings = [finding for finding in FINDING.split(report) if finding]
     faults = [finding for finding in findings if not finding.startswith("planted:")]
     planted = "".join(finding for finding in findings if finding.startswith("planted:"))
-    if not faults and not all(check in planted for check in PLANTED_FINDINGS):
+    analysed = "-clang-analyzer-*" not in nearest.read_text()
+    expected = ["misc-redundant-expression", *["clang-analyzer-core.NullDereference"] * analysed]
+    if not faults and not all(check in planted for check in expected):
         return [f"{unit.sources[0]}: clang-tidy missed the planted faults\n{result.stderr}"]
     return faults
 
