@@ -6,7 +6,7 @@ import os
 import resource
 import unittest
 
-from e2e.support import CommandTest
+from e2e.support import SANITIZED, CommandTest
 
 
 class TreeCase(CommandTest):
@@ -156,7 +156,8 @@ class ManyFilesTest(CommandTest):
 
     def test_a_hundred_thousand_arguments(self):
         self.write("a", "%41")
-        self.assertTrue(self.output("url-decode", "-j1", *["a"] * 100_000) == b"A" * 100_000)
+        count = 10_000 if SANITIZED else 100_000
+        self.assertTrue(self.output("url-decode", "-j1", *["a"] * count) == b"A" * count)
 
 
 if __name__ == "__main__":
