@@ -6,8 +6,9 @@ namespace generated {
 }  // namespace generated
 
 const Model& Model::trained() {
-  static const Model model{Vocabulary(generated::names),
-                           Vocabulary(generated::words),
+  // The key of a long element name may have a NUL in it.
+  static const Model model{Vocabulary({generated::names, sizeof generated::names - 1}),
+                           Vocabulary({generated::words, sizeof generated::words - 1}),
                            {generated::tests, generated::leaves}};
   return model;
 }
