@@ -199,7 +199,7 @@ void OpenElements::close_form() {
   entries_[index].sets = 0;
 }
 
-void OpenElements::push(Node node) {
+[[gnu::always_inline]] inline void OpenElements::push(Node node) {
   if (depth_ + 1 == Node::max_depth) [[unlikely]] {
     // The outermost elements shape the page, and the innermost are the next to end.
     erase(Node::max_depth / 4, Node::max_depth / 2);
