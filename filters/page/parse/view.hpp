@@ -77,7 +77,7 @@ class View {
   View(Selection selection, std::unique_ptr<Next> next)
       : visibility_(std::move(selection)), next_(std::move(next)) {}
 
-  void open(const Node& node, Attributes attributes) {
+  [[gnu::always_inline]] void open(const Node& node, Attributes attributes) {
     const Telling telling = visibility_.enter(node, attributes);
     if (telling == Telling::edge) [[likely]] {
       return next_->open(node, attributes);
@@ -88,7 +88,7 @@ class View {
     next_->part(Gap::line);
   }
 
-  void close(const Node& node) {
+  [[gnu::always_inline]] void close(const Node& node) {
     const Telling telling = visibility_.leave(node);
     if (telling == Telling::edge) [[likely]] {
       return next_->close(node);

@@ -123,7 +123,7 @@ class WalkerVisitor {
     }
   }
 
-  bool tag(const Tag& tag, std::string_view bytes) const {
+  HWY_INLINE bool tag(const Tag& tag, std::string_view bytes) const {
     AttributeReader& reader = walker_.attributes();
     reader.clear();
     if (!tag.is_end && reader.wanted().any_of(tag.name) &&

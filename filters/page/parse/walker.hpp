@@ -66,7 +66,7 @@ class Walker final : public Consumer {
   [[gnu::noinline]] void feed(std::uint8_t byte);
 
   /// Does what feeding the bytes of a whole tag would, once `attributes` has been given them.
-  void take(const Tag& tag) {
+  [[gnu::always_inline]] void take(const Tag& tag) {
     if (!tag.is_end) return open(tag);
     if (elements_.ends_only_top(tag)) return sink_.close(elements_.drop_top());
     elements_.close(tag);
@@ -108,7 +108,7 @@ class Walker final : public Consumer {
   void meet_the_end();
   bool in_raw_text() const { return tokenizer_.state() >= Tokenizer::State::cdata; }
 
-  void open(const Tag& tag);
+  [[gnu::always_inline]] inline void open(const Tag& tag);
   [[gnu::noinline]] void pass_over(const Tag& tag);
   [[gnu::noinline]] void begin_content(const Tag& tag, TextMode mode);
   [[gnu::noinline]] void report_changes();
