@@ -48,4 +48,10 @@ inline std::string refusal_of(std::string_view pipeline) {
   return "accepted";
 }
 
+inline std::string repeated(std::string_view text, int count) {
+  std::string result;
+  while (count-- > 0) result += text;
+  return result;
+}
+
 }  // namespace escpipe::testing

@@ -17,7 +17,6 @@ struct Range {
   Tape::Index end = 0;
 
   Tape::Index size() const { return end - first; }
-  bool has(Tape::Index block) const { return block - first < size(); }
   bool has(Range other) const { return first <= other.first && other.end <= end; }
 };
 

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "filters/charset/short_text.hpp"
+
 namespace escpipe::page {
 
 /// The first eight bytes of one, low byte first, which also does for a stem. Never zero.
@@ -18,8 +20,7 @@ constexpr std::uint64_t scrambled(std::uint64_t bits) { return bits * 0x9E3779B9
 
 /// Eight bytes may be read at `at`, and `size` is not zero.
 inline Word word_at(const char* at, std::size_t size) {
-  Word bytes = 0;
-  std::memcpy(&bytes, at, sizeof bytes);
+  const Word bytes = load_word(at);
   const Word lower_case = bytes | (~bytes >> 2 & 0x2020202020202020);
   return lower_case & ~Word{0} >> (64 - 8 * std::min(size, sizeof bytes));
 }

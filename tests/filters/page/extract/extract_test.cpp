@@ -10,6 +10,7 @@ namespace {
 
 using namespace std::string_literals;
 using testing::filtered;
+using testing::repeated;
 
 const Constraints one_value{.whole_values = true};
 
@@ -18,12 +19,6 @@ std::string text(std::string_view page, const std::string& options = "") {
 }
 
 std::string links(std::string_view page) { return filtered("html-links", page); }
-
-std::string repeated(std::string_view text, int count) {
-  std::string result;
-  while (count-- > 0) result += text;
-  return result;
-}
 
 TEST(Text, WhiteSpaceCollapsesAndBlocksAreLines) {
   EXPECT_EQ(text(" a \r\n\t<b> b</b>c&#32; &nbsp;d "), "a bc \u00A0d");

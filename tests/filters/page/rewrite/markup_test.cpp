@@ -17,11 +17,7 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
   return text;
 }
 
-std::string repeated(std::string_view text, int count) {
-  std::string result;
-  while (count-- > 0) result += text;
-  return result;
-}
+using testing::repeated;
 
 /// In `pattern`, `@` is a reference that must be decoded and `^` is one that must stay.
 void expect_page(const std::string& pattern) {
