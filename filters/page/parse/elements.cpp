@@ -3,6 +3,26 @@
 #include <algorithm>
 
 namespace escpipe::page {
+namespace {
+
+/// Follows from the rules in `OpenElements::open`.
+constexpr Place usual_place_of(const Element& element) {
+  constexpr Place nowhere{.heeded = 0, .expected = 1};
+  constexpr unsigned always = is::foreign | is::select;
+  if (element.steers_tokenizer() && element.role != Role::form_control) return nowhere;
+  if (element.in(is::preformatted | is::scope)) return nowhere;
+  switch (element.nesting) {
+    case Nesting::ordinary:
+    case Nesting::formatting: return {always};
+    case Nesting::anchor: return {always | is::anchor};
+    case Nesting::block:
+    case Nesting::paragraph: return {always | is::paragraph};
+    case Nesting::list_item: return {always | is::paragraph | is::list, is::list};
+    default: return nowhere;
+  }
+}
+
+}  // namespace
 
 template <class Change>
 constexpr void ElementTable::for_each(std::string_view names, Change change) {
@@ -156,6 +176,7 @@ constexpr ElementTable::ElementTable() {
   describe_tokenizing();
   describe_nesting();
   describe_text();
+  for (Entry& entry : entries_) entry.element.usual_place = usual_place_of(entry.element);
   notable_.add("meta");
   while (!fill_slots()) factor_ *= 0xD1342543DE82EF95;
 }

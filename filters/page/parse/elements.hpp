@@ -143,6 +143,12 @@ enum : std::uint16_t {
 };
 }  // namespace is
 
+/// A test of the innermost open element: of the sets in `heeded`, it is in just the `expected`.
+struct Place {
+  std::uint16_t heeded = 0;
+  std::uint16_t expected = 0;
+};
+
 struct Element {
   std::uint16_t sets = 0;
   TextMode mode = TextMode::markup;
@@ -150,6 +156,8 @@ struct Element {
   Nesting nesting = Nesting::ordinary;
   Gap gap = Gap::none;
   Kind kind = Kind::other;
+  /// Where its start tag is known to do nothing but open it. For some, that is nowhere.
+  Place usual_place;
 
   constexpr bool in(unsigned set) const { return (sets & set) != 0; }
   /// Whether, outside svg and math, its tags bear on how later ones are tokenized.

@@ -3,14 +3,6 @@
 namespace escpipe::page {
 namespace {
 
-Node node_for(const Name& name, const Element& element) {
-  return {.key = name.key(),
-          .sets = element.sets,
-          .nesting = element.nesting,
-          .gap = element.gap,
-          .kind = element.kind};
-}
-
 void place_under(const Node& parent, Node& node) {
   unsigned around = parent.state;
   if (node.in(is::scope) || node.nesting == Nesting::button) around &= ~is::paragraph;
@@ -199,7 +191,7 @@ void OpenElements::close_form() {
   entries_[index].sets = 0;
 }
 
-[[gnu::always_inline]] inline void OpenElements::push(Node node) {
+void OpenElements::push(Node node) {
   if (depth_ + 1 == Node::max_depth) [[unlikely]] {
     // The outermost elements shape the page, and the innermost are the next to end.
     erase(Node::max_depth / 4, Node::max_depth / 2);

@@ -31,6 +31,20 @@ class OpenElements {
     TextMode mode = TextMode::markup;
   };
 
+  /// Whether all that this element's start tag does is `add_top`. If not, it is for `open`.
+  bool only_opens(const Element& element) const {
+    const auto [heeded, expected] = element.usual_place;
+    return ((top().state | top().sets) & heeded) == expected && !is_xml_ &&
+           depth_ + 1 < Node::max_depth;
+  }
+  const Node& add_top(const Name& name, const Element& element) {
+    const unsigned around = top().state;
+    Node& node = entries_[++depth_];
+    describe(node, name, element);
+    node.state = static_cast<std::uint8_t>(around | element.sets);
+    return node;
+  }
+
   Opening open(const Tag& tag, bool is_shadow_root);
 
   /// Whether all that this end tag does is `drop_top`. If not, it is for `close`.
@@ -74,6 +88,19 @@ class OpenElements {
   bool is_xml() const { return is_xml_; }
 
  private:
+  static void describe(Node& node, const Name& name, const Element& element) {
+    node.key = name.key();
+    node.sets = element.sets;
+    node.nesting = element.nesting;
+    node.gap = element.gap;
+    node.kind = element.kind;
+  }
+  static Node node_for(const Name& name, const Element& element) {
+    Node node;
+    describe(node, name, element);
+    return node;
+  }
+
   void note(Change::What what, const Node& node) { changes_[changed_++] = {node, what}; }
   void push(Node node);
   void push_implied(const Name& name);

@@ -67,10 +67,15 @@ class Walker final : public Consumer {
 
   /// Does what feeding the bytes of a whole tag would, once `attributes` has been given them.
   [[gnu::always_inline]] void take(const Tag& tag) {
-    if (!tag.is_end) return open(tag);
-    if (elements_.ends_only_top(tag)) return sink_.close(elements_.drop_top());
-    elements_.close(tag);
-    report_changes();
+    if (tag.is_end) {
+      if (!elements_.ends_only_top(tag)) return close(tag);
+    } else {
+      const Element& element = tag.element();
+      if (!elements_.only_opens(element)) return open(tag);
+      sink_.open(elements_.add_top(tag.name, element), attributes_.attributes());
+      if (!element.in(is::empty)) return;
+    }
+    sink_.close(elements_.drop_top());
   }
 
   bool may_skip() const {
@@ -108,9 +113,13 @@ class Walker final : public Consumer {
   void meet_the_end();
   bool in_raw_text() const { return tokenizer_.state() >= Tokenizer::State::cdata; }
 
-  [[gnu::always_inline]] inline void open(const Tag& tag);
-  [[gnu::noinline]] void pass_over(const Tag& tag);
-  [[gnu::noinline]] void begin_content(const Tag& tag, TextMode mode);
+  [[gnu::noinline]] void open(const Tag& tag);
+  void close(const Tag& tag) {
+    elements_.close(tag);
+    report_changes();
+  }
+  void pass_over(const Tag& tag);
+  void begin_content(const Tag& tag, TextMode mode);
   [[gnu::noinline]] void report_changes();
   void watch_noscript(std::uint8_t byte);
 
