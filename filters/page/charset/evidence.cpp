@@ -19,6 +19,7 @@ std::uint64_t count_iso_2022_jp_escapes(std::string_view bytes) {
 
 std::uint64_t Evidence::count_invalid(std::string_view bytes, const charset::Charset& charset,
                                       std::uint64_t most) {
+  if (charset.is_utf8() && whole_is_utf8_) return 0;
   converter_.start(charset);
   constexpr std::size_t stride = 256;
   for (std::size_t size = stride; !bytes.empty() && converter_.invalid_characters() <= most;
@@ -67,6 +68,7 @@ bool Evidence::may_be_damaged_utf8(std::string_view bytes) {
 void Evidence::start(ServedAs served_as, std::string_view whole) {
   served_as_ = served_as;
   unread_ = whole;
+  whole_is_utf8_ = !whole.empty() && validator_.is_valid(whole);
   reader_.reset();
   rule_ = {};
 }

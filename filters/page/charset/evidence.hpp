@@ -9,6 +9,7 @@
 #include <escpipe/catalogue.hpp>
 
 #include "engine/simd/byte_finder.hpp"
+#include "engine/simd/utf8_validator.hpp"
 #include "filters/page/charset/converter.hpp"
 #include "filters/page/charset/sniffing.hpp"
 #include "filters/page/rewrite/charset_rule.hpp"
@@ -52,10 +53,12 @@ class Evidence {
   /// Whether there are as many valid non-ASCII characters as invalid ones, or under four of those.
   bool may_be_damaged_utf8(std::string_view bytes);
 
-  /// Starts on the declarations of a new document. `whole` is all of it, and is read only as far as
-  /// `label` needs. A stream is given to `look_for_label` instead.
+  /// Starts on a new document. `whole` is all of it, and its markup is read only as far as `label`
+  /// needs. A stream is given to `look_for_label` instead.
   void start(ServedAs served_as, std::string_view whole = {});
   void look_for_label(std::string_view bytes) { read_labels(bytes, 0); }
+  /// Valid, to its last byte.
+  bool whole_is_utf8() const { return whole_is_utf8_; }
 
   /// The known charsets that are declared so far, by rank from 0.
   std::optional<CharsetChoice> label(std::size_t rank = 0);
@@ -74,6 +77,8 @@ class Evidence {
 
   ServedAs served_as_ = ServedAs::unknown;
   std::string_view unread_;
+  bool whole_is_utf8_ = false;
+  simd::Utf8Validator validator_;
   Converter converter_;
   simd::ByteFinder lead_bytes_{ByteSet::range(0xC0, 0xFF)};
   /// Its output is dropped. So a declaration is exactly what would be relabelled.

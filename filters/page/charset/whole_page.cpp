@@ -26,12 +26,14 @@ std::size_t end_of_last_meta_name(std::string_view page) {
 
 std::optional<CharsetChoice> WholePageReader::choose(std::string_view bytes, ServedAs served_as,
                                                      const Hints& hints) {
+  page_ = bytes;
   evidence_.start(served_as, bytes);
   return choose_charset(bytes, Seen::whole, hints, evidence_);
 }
 
-std::string_view WholePageReader::decode(std::string_view bytes, const Charset& charset) {
-  if (charset.is_utf8() && validator_.is_valid(bytes)) return bytes;
+std::string_view WholePageReader::decode(const Charset& charset) {
+  if (charset.is_utf8() && evidence_.whole_is_utf8()) return page_;
+  std::string_view bytes = page_;
   const ByteOrderMark* const mark = mark_of(bytes);
   if (mark && charset.is_utf16()) bytes.remove_prefix(mark->bytes.size());
   if (!charset.is_utf8() && !charset.is_utf16()) bytes = without_utf8_mark(bytes);

@@ -17,19 +17,20 @@ class WholePageReader {
   std::optional<CharsetChoice> choose(std::string_view bytes, ServedAs served_as,
                                       const Hints& hints);
 
-  /// As valid UTF-8, with its labels as they are. UTF-8's byte order mark is kept, and UTF-16's is
-  /// dropped. The result is `bytes` if that needs no change, and else valid until the next call.
-  std::string_view decode(std::string_view bytes, const charset::Charset& charset);
+  /// Right after `choose`: that page as valid UTF-8, with its labels as they are. UTF-8's byte
+  /// order mark is kept, and UTF-16's is dropped. The result is the page's own bytes if they need
+  /// no change, and else valid until the next call.
+  std::string_view decode(const charset::Charset& charset);
 
   /// Makes the labels in a page of UTF-8 true. Returns whether a browser would then see a
   /// declaration.
   bool relabel(std::string& page);
 
  private:
+  std::string_view page_;
   Evidence evidence_;
   Converter converter_;
   PageRewriter rewriter_;
-  simd::Utf8Validator validator_;
   std::string decoded_;
 };
 

@@ -83,7 +83,7 @@ std::optional<Unreadable> PayloadReader::decode(const Message& message, Payload&
   }
 
   payload.charset = choice->charset;
-  payload.text = pages_.decode(payload.bytes, *choice->charset);
+  payload.text = pages_.decode(*choice->charset);
   if (payload.text.size() > max_size_) return Unreadable::too_large;
   ledger_.tally("charsets", ascii::to_lower(choice->charset->name));
   ledger_.tally("charset_sources", source_names.at(static_cast<std::size_t>(choice->source)));

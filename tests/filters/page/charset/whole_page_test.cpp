@@ -46,10 +46,16 @@ TEST(WholePage, PassesOverLabelsThatTheTextDoesNotFit) {
 
 TEST(WholePage, Decodes) {
   WholePageReader reader;
+  const auto decoded = [&](std::string_view page, std::string_view label) {
+    reader.choose(page, ServedAs::html, {});
+    return reader.decode(charset::charset_for(label));
+  };
   const std::string_view valid = "\uFEFFé";
-  EXPECT_EQ(reader.decode(valid, charset::utf8()).data(), valid.data());
-  EXPECT_EQ(reader.decode("a\xFF\xC3", charset::utf8()), "a\uFFFD\uFFFD");
-  EXPECT_EQ(reader.decode("\xFF\xFE\xE9\0"s, charset::charset_for("utf-16le")), "é");
+  EXPECT_EQ(decoded(valid, "utf-8").data(), valid.data());
+  EXPECT_EQ(decoded("a\xFF\xC3", "utf-8"), "a\uFFFD\uFFFD");
+  EXPECT_EQ(decoded("a\xC3", "utf-8"), "a\uFFFD");
+  EXPECT_EQ(decoded("é", "latin1"), "Ã©");
+  EXPECT_EQ(decoded("\xFF\xFE\xE9\0"s, "utf-16le"), "é");
 }
 
 TEST(WholePage, RelabelsAndSaysIfABrowserWouldSeeIt) {
