@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "engine/core/hash.hpp"
 #include "filters/html/entities.hpp"
 
 namespace escpipe::html {
@@ -65,7 +66,7 @@ class EntityIndex {
   }
 
   static std::size_t first_slot(const Words& words) {
-    return (words[0] + 3 * words[1] + words[2]) * 0x9E3779B97F4A7C15 >> (64 - slot_bits);
+    return scrambled(words[0] + 3 * words[1] + words[2]) >> (64 - slot_bits);
   }
 
   static std::size_t pair_slot(const char* name) { return (name[0] & 63) << 6 | (name[1] & 63); }

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "tests/support/repeated.hpp"
 #include "tests/support/streaming.hpp"
 
 namespace escpipe::testing {
@@ -46,12 +47,6 @@ inline std::string refusal_of(std::string_view pipeline) {
     return error.what();
   }
   return "accepted";
-}
-
-inline std::string repeated(std::string_view text, int count) {
-  std::string result;
-  while (count-- > 0) result += text;
-  return result;
 }
 
 }  // namespace escpipe::testing

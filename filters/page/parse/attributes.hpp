@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/core/hash.hpp"
 #include "filters/html/reference_rules.hpp"
 #include "filters/page/output_buffer.hpp"
 #include "filters/page/parse/tokenizer.hpp"
@@ -73,9 +74,7 @@ class WantedAttributes {
 
  private:
   using Buckets = std::array<std::uint64_t, 128>;
-  static constexpr std::size_t bucket_of(std::uint64_t key) {
-    return key * 0x9E3779B97F4A7C15 >> 57;
-  }
+  static constexpr std::size_t bucket_of(std::uint64_t key) { return scrambled(key) >> 57; }
   /// No key: the bucket has several.
   static constexpr std::uint64_t crowded = 1;
   static const Buckets not_layout;
@@ -103,7 +102,7 @@ class AttributeReader {
   /// Keeps a view of the value, if the attribute is wanted and the first of its name.
   bool add(std::uint64_t key, std::string_view written) {
     // Few branches, since they could not be foreseen.
-    const std::uint64_t bit = std::uint64_t{1} << (key * 0x9E3779B97F4A7C15 >> 58);
+    const std::uint64_t bit = std::uint64_t{1} << (scrambled(key) >> 58);
     if ((met_ & bit) != 0 && attributes().find(key)) return false;
     met_ |= bit;
     found_[size_] = {key, written};

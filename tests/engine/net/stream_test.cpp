@@ -22,6 +22,8 @@
 
 #include <escpipe/escpipe.hpp>
 
+#include "tests/support/repeated.hpp"
+
 namespace escpipe {
 namespace {
 
@@ -49,12 +51,6 @@ struct Outcome {
     }
   };
 };
-
-std::string repeated(std::string_view text, std::size_t times) {
-  std::string result;
-  while (times-- > 0) result += text;
-  return result;
-}
 
 /// `near` is the end under test, and the test plays `far`.
 class Sockets : public testing::Test {

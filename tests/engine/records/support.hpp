@@ -13,6 +13,7 @@
 
 #include "engine/io/memory.hpp"
 #include "engine/records/format.hpp"
+#include "tests/support/repeated.hpp"
 
 namespace escpipe::records {
 
@@ -85,12 +86,6 @@ inline std::string filtered(std::string_view input, const Options& options,
 inline std::string capitals_in(std::string text) {
   std::erase_if(text, [](char c) { return c < 'A' || c > 'Z'; });
   return text;
-}
-
-inline std::string repeated(std::string_view text, std::size_t times) {
-  std::string all;
-  while (times-- > 0) all += text;
-  return all;
 }
 
 }  // namespace escpipe::records

@@ -8,15 +8,13 @@
 #include <cstring>
 #include <string_view>
 
+#include "engine/core/hash.hpp"
 #include "filters/charset/short_text.hpp"
 
 namespace escpipe::page {
 
 /// The first eight bytes of one, low byte first, which also does for a stem. Never zero.
 using Word = std::uint64_t;
-
-/// The top bits are the best.
-constexpr std::uint64_t scrambled(std::uint64_t bits) { return bits * 0x9E3779B97F4A7C15; }
 
 /// Eight bytes may be read at `at`, and `size` is not zero.
 inline Word word_at(const char* at, std::size_t size) {

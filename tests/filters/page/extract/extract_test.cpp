@@ -10,7 +10,6 @@ namespace {
 
 using namespace std::string_literals;
 using testing::filtered;
-using testing::repeated;
 
 const Constraints one_value{.whole_values = true};
 

@@ -10,7 +10,6 @@ namespace escpipe::page::main_content_test {
 namespace {
 
 using testing::filtered;
-using testing::repeated;
 
 constexpr std::string_view article = R"(<title>The ferry runs again - Harbour News</title>
 <header><nav><ul><li><a href=/>Home</a><li><a href=/sport>Sport</a><li><a href=/in>Log in</a></ul>

@@ -17,8 +17,6 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
   return text;
 }
 
-using testing::repeated;
-
 /// In `pattern`, `@` is a reference that must be decoded and `^` is one that must stay.
 void expect_page(const std::string& pattern) {
   const std::string kept = replaced(pattern, "^", "&eacute;");
