@@ -111,11 +111,37 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 27> code_pag
     {"28605", "ISO-8859-15"},
 }};
 
-std::string_view take_word(std::string_view& words) {
+constexpr std::string_view take_word(std::string_view& words) {
   const std::string_view word = words.substr(0, words.find(' '));
   words.remove_prefix(std::min(word.size() + 1, words.size()));
   return word;
 }
+
+struct Label {
+  std::string_view text;
+  const Charset* charset = nullptr;
+};
+
+constexpr bool precedes(std::string_view first, std::string_view second) {
+  if (first.size() != second.size()) return first.size() < second.size();
+  const auto lower = [](char byte) { return ascii::to_lower(byte); };
+  return std::ranges::lexicographical_compare(first, second, {}, lower, lower);
+}
+
+/// A page may name any number of charsets, so they are found by halving.
+constexpr auto sorted_labels = [] {
+  std::array<Label, 222> all{};
+  std::size_t size = 0;
+  for (const Charset& charset : table) {
+    all.at(size++) = {charset.name, &charset};
+    for (std::string_view rest = charset.labels; !rest.empty();) {
+      all.at(size++) = {take_word(rest), &charset};
+    }
+  }
+  std::ranges::sort(all, precedes, &Label::text);
+  return all;
+}();
+static_assert(sorted_labels.front().charset, "the array has room to spare");
 
 bool has_label(std::string_view labels, std::string_view label) {
   while (!labels.empty()) {
@@ -144,10 +170,8 @@ const Charset* find_code_page(std::string_view number) {
 
 const Charset* find_charset(std::string_view label) {
   label = ascii::trim(label);
-  const auto found = std::ranges::find_if(table, [label](const Charset& charset) {
-    return has_label(charset.name, label) || has_label(charset.labels, label);
-  });
-  return found == table.end() ? nullptr : &*found;
+  const auto found = std::ranges::lower_bound(sorted_labels, label, precedes, &Label::text);
+  return found == sorted_labels.end() || precedes(label, found->text) ? nullptr : found->charset;
 }
 
 const Charset& charset_for(std::string_view label) {
