@@ -72,9 +72,11 @@ class CharacterReader {
 
   /// The character that `text`, which is not empty, begins with.
   [[gnu::always_inline]] SpelledCharacter read(std::string_view text, bool last) {
-    // A short cut for the characters of Chinese, Japanese and Korean.
+    // Short cuts for the escapes of ASCII, and of Chinese, Japanese and Korean.
     if (is_utf8_ && text.size() >= 3 * escape_length) {
-      const unsigned lead = escaped_byte(text.data()) ^ 0xE0;
+      const unsigned first = escaped_byte(text.data());
+      if (first < 0x80) return {Character::of(first, 1), escape_length};
+      const unsigned lead = first ^ 0xE0;
       const unsigned second = escaped_byte(&text[escape_length]) ^ 0x80;
       const unsigned third = escaped_byte(&text[2 * escape_length]) ^ 0x80;
       const char32_t c = lead << 12 | second << 6 | third;
