@@ -98,6 +98,12 @@ class Tokenizer {
   /// Of the text before `tag`.
   TextMode mode() const { return mode_; }
 
+  /// In what may begin or end a comment, CDATA or raw text.
+  bool in_delimiter() const {
+    return state_ >= State::declaration_open && state_ != State::bogus_comment &&
+           state_ != State::comment && state_ != State::cdata && state_ != State::raw;
+  }
+
   /// Whether `-->` would change how a script is read.
   bool in_escaped_script() const { return escape_ != Escape::none; }
 

@@ -173,7 +173,7 @@ HWY_INLINE const char* end_of_run(const Tokenizer& tokenizer, const char* at, co
 ///     const char* text(at, end)         takes any text between tokens, and tags that it ignores
 ///     bool tag(const Tag&, its_bytes)   takes a whole tag, or declines it
 ///     void run(bytes)                   takes a run in any other state
-///     void feed(byte)                   feeds `tokenizer`
+///     const char* feed(at, end)         feeds `tokenizer` one byte or more
 template <class Visitor>
 HWY_INLINE const char* walk(const Tokenizer& tokenizer, const char* at, const char* const end,
                             Visitor& visitor) {
@@ -193,7 +193,7 @@ HWY_INLINE const char* walk(const Tokenizer& tokenizer, const char* at, const ch
       at = run_end;
       if (at == end) break;
     }
-    visitor.feed(static_cast<std::uint8_t>(*at++));
+    at = visitor.feed(at, end);
   }
   return at;
 }

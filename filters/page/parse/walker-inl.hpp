@@ -107,7 +107,13 @@ class WalkerVisitor {
     constexpr unsigned tokens_between_checks = 16;
     return walker_.may_skip() && (++tokens_ % tokens_between_checks != 0 || !walker_.sink().full());
   }
-  void feed(std::uint8_t byte) const { walker_.feed(byte); }
+  const char* feed(const char* at, const char* end) const {
+    if (walker_.tokenizer().state() >= Tokenizer::State::declaration_open) {
+      return walker_.feed_unseen(at, end);
+    }
+    walker_.feed(static_cast<std::uint8_t>(*at));
+    return at + 1;
+  }
 
   const char* text(const char* at, const char* end) const {
     if (*at == '<') return at;

@@ -65,6 +65,10 @@ class Walker final : public Consumer {
 
   [[gnu::noinline]] void feed(std::uint8_t byte);
 
+  /// Does what feeding would in a comment or in raw text, where `may_skip`. It takes one byte, and
+  /// those after it that may be part of the same delimiter.
+  [[gnu::noinline]] const char* feed_unseen(const char* at, const char* end);
+
   /// Does what feeding the bytes of a whole tag would, once `attributes` has been given them.
   [[gnu::always_inline]] void take(const Tag& tag) {
     if (tag.is_end) {
@@ -123,6 +127,7 @@ class Walker final : public Consumer {
   [[gnu::noinline]] void report_changes();
   void watch_noscript(std::uint8_t byte);
 
+  void on_markup(std::uint8_t byte, Event event);
   void on_text(std::uint8_t byte);
   bool feed_reference(std::uint8_t byte);
   void write_literal(char byte);
@@ -238,6 +243,20 @@ void Walker<Root>::feed(std::uint8_t byte) {
 
   const Event event = tokenizer_.feed(byte);
   if (event == Event::text || event == Event::cdata_in_text) return on_text(byte);
+  on_markup(byte, event);
+}
+
+template <class Root>
+const char* Walker<Root>::feed_unseen(const char* at, const char* end) {
+  Event event;
+  do event = tokenizer_.feed(static_cast<std::uint8_t>(*at++));
+  while (event <= Event::cdata_in_text && at < end && tokenizer_.in_delimiter());
+  if (event > Event::cdata_in_text) on_markup(static_cast<std::uint8_t>(at[-1]), event);
+  return at;
+}
+
+template <class Root>
+void Walker<Root>::on_markup(std::uint8_t byte, Event event) {
   undecided_.clear();
   drops_line_feed_ = false;
   attributes_.follow(byte, event, tokenizer_);

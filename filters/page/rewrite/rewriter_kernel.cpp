@@ -47,9 +47,10 @@ class Follower {
     return true;
   }
 
-  void feed(std::uint8_t byte) {
-    declarations_.look_for_meta(readings_.feed(byte), readings_.likeliest());
+  const char* feed(const char* at, const char* /*end*/) {
+    declarations_.look_for_meta(readings_.feed(*at), readings_.likeliest());
     may_skip_ = readings_.certain() && !declarations_.active() && readings_.in_cdata() == in_cdata_;
+    return at + 1;
   }
 
  private:
@@ -93,7 +94,7 @@ HWY_FLATTEN Progress rewrite(std::string_view text, char* const out, Readings& r
     at = reached;
     if (at == end || !follower.may_skip() || match.left_to_machine()) break;
 
-    follower.feed('&');
+    follower.feed(at, end);
     const ReferenceContext place = readings.place();
     rules.attribute = place == ReferenceContext::attribute;
     if (rules.attribute) match = html::match_reference(at, rules);
