@@ -1,14 +1,12 @@
 #!/usr/bin/env python3
 """Times threads on one .warc.gz, against `igzip -dc`, and estimates how far they would scale."""
 
-import gzip
-import subprocess
-import sys
+import os
 import tempfile
 from pathlib import Path
 
 import timing
-from archives import response
+from archives import ArchiveOfPages
 
 # Enough that start-up and the last block are a small part of the time.
 PLAIN_SIZE = 500 * timing.MIB
@@ -22,22 +20,16 @@ def print_estimate(serial_seconds: float, all_seconds: float) -> None:
 
 def main() -> None:
     arguments = timing.argument_parser(__doc__).parse_args()
-    pages = [path.read_bytes() for path in sorted((arguments.corpus / "pages").iterdir())]
-    records = [response(*page) for page in enumerate(pages)]
     with tempfile.TemporaryDirectory() as folder:
-        plain = timing.repeat_to_size(b"".join(records), PLAIN_SIZE, Path(folder, "in.warc"))
-        size = plain.stat().st_size
-        copies = size // sum(map(len, records))
-        archive = Path(folder, "in.warc.gz")
-        archive.write_bytes(b"".join(gzip.compress(record, 6) for record in records) * copies)
+        pages = ArchiveOfPages(arguments.corpus, PLAIN_SIZE, Path(folder, "in.warc.gz"))
+        archive = pages.path
+        plain = timing.repeat_to_size(b"".join(pages.records), pages.size, Path(folder, "in.warc"))
 
         def extract(options: str, path: Path = archive) -> timing.Command:
             return [arguments.escpipe, "extract", *options.split(), path]
 
         jobs = {each: extract(each) for each in ("-j1", "-j2", "-f id -j2", "-f url -f main -j1")}
-        for options, command in jobs.items():
-            if subprocess.check_output(command).count(b"\n") != copies * len(pages):
-                sys.exit(f"extract {options} did not write one line for each page")
+        pages.check(jobs)
         others: dict[str, timing.Command] = {
             "igzip -dc": ["igzip", "-dc", archive],
             # One thread at a time reads the file, copies its plain bytes and cuts them into
@@ -46,6 +38,7 @@ def main() -> None:
             "reading": ["cat", archive],
             "cutting": extract("-j1 --status 599", plain),
         }
+        os.sync()
         times = timing.best_times(jobs | others, arguments.rounds)
 
     for ours, theirs, floor in [
@@ -54,7 +47,7 @@ def main() -> None:
         ("-f url -f main -j1", "igzip -dc", 0.35),
     ]:
         title = f"extract {ours} against {theirs}"
-        timing.print_ratio(title, size, times[ours], times[theirs], floor)
+        timing.print_ratio(title, pages.size, times[ours], times[theirs], floor)
     print_estimate(times["reading"] + times["cutting"], times["-j1"])
 
 

@@ -8,7 +8,10 @@ import base64
 import gzip
 import hashlib
 import re
+import subprocess
+import sys
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import timing
@@ -34,6 +37,23 @@ def response(number: int, page: bytes) -> bytes:
         f"Content-Length: {len(block)}\r\n\r\n"
     )
     return head.encode() + block + b"\r\n\r\n"
+
+
+class ArchiveOfPages:
+    """Writes a .warc.gz with a member for each of `pages/`, as many times over as a size takes."""
+
+    def __init__(self, corpus: Path, plain_size: int, path: Path) -> None:
+        pages = [each.read_bytes() for each in sorted((corpus / "pages").iterdir())]
+        self.records = [response(*page) for page in enumerate(pages)]
+        self.copies = plain_size // sum(map(len, self.records)) + 1
+        self.size = self.copies * sum(map(len, self.records))
+        self.path = path
+        path.write_bytes(b"".join(gzip.compress(each, 6) for each in self.records) * self.copies)
+
+    def check(self, extractors: Mapping[str, timing.Command]) -> None:
+        for title, command in extractors.items():
+            if subprocess.check_output(command).count(b"\n") != self.copies * len(self.records):
+                sys.exit(f"{title} did not write one line for each page")
 
 
 def pages_of(crawl: Path) -> list[bytes]:

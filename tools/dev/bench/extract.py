@@ -4,14 +4,12 @@
 First run `npm install` in tests/peers. Use a Python that has lxml.
 """
 
-import gzip
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import timing
-from archives import response
+from archives import ArchiveOfPages
 
 # Enough that start-up and the last block are a small part of the time.
 PLAIN_SIZE = 200 * timing.MIB
@@ -19,31 +17,25 @@ PLAIN_SIZE = 200 * timing.MIB
 
 def main() -> None:
     arguments = timing.argument_parser(__doc__).parse_args()
-    pages = [path.read_bytes() for path in sorted((arguments.corpus / "pages").iterdir())]
-    records = [response(*page) for page in enumerate(pages)]
-    copies = PLAIN_SIZE // sum(map(len, records)) + 1
     with tempfile.TemporaryDirectory() as name:
-        archive = Path(name, "in.warc.gz")
-        archive.write_bytes(b"".join(gzip.compress(record, 6) for record in records) * copies)
+        pages = ArchiveOfPages(arguments.corpus, PLAIN_SIZE, Path(name, "in.warc.gz"))
+        archive = pages.path
         extractors: dict[str, timing.Command] = {
             "-j 1": [arguments.escpipe, "extract", "-j1", archive],
             "Node.js": ["node", timing.ROOT / "tests/peers/extract.js", archive],
             "Python": [sys.executable, Path(__file__).with_name("extract_peer.py"), archive],
         }
-        for title, command in extractors.items():
-            if subprocess.check_output(command).count(b"\n") != copies * len(pages):
-                sys.exit(f"{title} did not write one line for each page")
+        pages.check(extractors)
         inflate: timing.Command = ["igzip", "-dc", archive]
         times = timing.best_times({"igzip -dc": inflate, **extractors}, arguments.rounds)
 
-    size = copies * sum(map(len, records))
     for ours, theirs, floor in [
         ("-j 1", "igzip -dc", 0.4),
         ("-j 1", "Node.js", 1),
         ("-j 1", "Python", 1),
     ]:
         title = f"extract {ours} against {theirs}"
-        timing.print_ratio(title, size, times[ours], times[theirs], floor)
+        timing.print_ratio(title, pages.size, times[ours], times[theirs], floor)
 
 
 if __name__ == "__main__":
