@@ -2,9 +2,9 @@
 """Runs clang-tidy on all code, or on the files named. A header stands for the source beside it.
 
 It reads how each file is compiled, so first run tools/test and, for fuzz/, `cmake --preset asan`.
-
-Nearly all of clang-tidy's time goes to the libraries' headers, so the files that a unity build
-joins are checked together. They are pasted, not included: some checks see the main file alone.
+It takes version 22 (conda-forge's clang-tools and clang-22), whose checks pass over the libraries'
+headers. Parsing those is still most of its time, so the files that a unity build joins are checked
+together. They are pasted, not included: some checks see the main file alone.
 """
 
 import json
@@ -94,7 +94,7 @@ def faults_of(unit: Unit) -> list[str]:
         Path(folder, ".clang-tidy").symlink_to(ROOT / ".clang-tidy")  # for the nearest to inherit
         pasted = Path(folder, unit.sources[0].name)
         pasted.write_text(f"{text}{SEAM}#include <stddef.h>\n{PLANTED}")
-        command = ["clang-tidy-19", "--quiet", f"--config-file={nearest}", str(pasted)]
+        command = ["clang-tidy-22", "--quiet", f"--config-file={nearest}", str(pasted)]
         beside = [f"-iquote{source.parent}" for source in unit.sources]
         command += ["--", *unit.flags, *beside]
         result = subprocess.run(command, cwd=unit.directory, capture_output=True, text=True)

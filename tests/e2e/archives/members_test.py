@@ -155,7 +155,7 @@ class Downloads(WarcCase):
         }
         for number, (suffix, (start, end)) in enumerate(archives.items()):
             self.write(f"in/whole{number}.{suffix}", start + end)
-            for size in range(1, len(end)):
+            for size in range(1, len(end), 7 if SANITIZED else 1):
                 self.write(f"in/cut{number}-{size}.{suffix}", start + end[:size])
         for command in (["extract"], ["-F", "warc", "html-decode"]):
             for policy in POLICIES:

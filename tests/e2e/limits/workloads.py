@@ -33,7 +33,7 @@ def zstd(data, *options):
 def workloads():
     """Name: the input, the arguments, and how to unpack the output."""
     json_lines = (b'{"a": "%41", "b": "' + FILLER + b'"}\n') * 12
-    table = b"a,b\n" + (b"%41," + FILLER + b"\n") * 12
+    table = b"a,b\n" + (b"%41," + FILLER[:1100] + b"\n") * 1200
     archive = response(1) + record(2, b"resource", b"video/mp4", bytes(2 << 20)) + response(3)
     array = b"[" + json_lines.replace(b"\n", b",") + b"1]"
     document = b"<?xml encoding='latin1'?><r>" + (b"<a>\xe9%41" + FILLER + b"</a>") * 12 + b"</r>"
