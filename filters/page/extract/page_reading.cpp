@@ -31,9 +31,15 @@ Views PageReader::make_views() {
   }
   std::vector<std::pair<Selection, Tee*>> judged;
   for (const Extraction& extraction : wanted_.extractions) {
+    const LineRules lines{.one_value = true};
+    if (extraction.product == Extraction::Product::text && !extraction.main) {
+      auto writer = std::make_unique<TextWriter>(lines);
+      writers_.push_back(writer.get());
+      views.add(extraction.selection, std::move(writer));
+      continue;
+    }
     std::unique_ptr<Sink> writer =
-        make_writer(extraction, {.one_value = true},
-                    extraction.resolves_links ? wanted_.resolve : ResolveLink());
+        make_writer(extraction, lines, extraction.resolves_links ? wanted_.resolve : ResolveLink());
     writers_.push_back(writer.get());
     if (!extraction.main) {
       views.add(extraction.selection, std::move(writer));

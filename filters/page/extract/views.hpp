@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "filters/page/extract/metadata.hpp"
+#include "filters/page/extract/text_writer.hpp"
 #include "filters/page/parse/view.hpp"
 
 namespace escpipe::page {
@@ -49,10 +51,16 @@ class Views {
   void add(Selection selection, std::unique_ptr<Sink> sink) {
     views_.emplace_back(std::move(selection), std::move(sink));
   }
+  /// Text is what most readers want, so one view of it is compiled into the kernel.
+  void add(Selection selection, std::unique_ptr<TextWriter> writer) {
+    if (text_) return add(std::move(selection), std::unique_ptr<Sink>(std::move(writer)));
+    text_.emplace(std::move(selection), std::move(writer));
+  }
   const MetadataReader& metadata() const { return metadata_.next(); }
 
   void want(WantedAttributes& wanted) const {
     metadata_.want(wanted);
+    if (text_) text_->want(wanted);
     for (const View<Sink>& view : views_) view.want(wanted);
   }
   void open(const Node& node, Attributes attributes) {
@@ -74,7 +82,8 @@ class Views {
     for_each([&](auto& view) { view.preformatted(text); });
   }
   bool wants_text() const {
-    return std::ranges::any_of(views_, &View<Sink>::wants_text) || metadata_.wants_text();
+    return (text_ && text_->wants_text()) || std::ranges::any_of(views_, &View<Sink>::wants_text) ||
+           metadata_.wants_text();
   }
   void finish() {
     for_each([](auto& view) { view.finish(); });
@@ -83,7 +92,9 @@ class Views {
     for_each([](auto& view) { view.reset(); });
   }
 
-  bool full() const { return std::ranges::any_of(views_, &View<Sink>::full); }
+  bool full() const {
+    return (text_ && text_->full()) || std::ranges::any_of(views_, &View<Sink>::full);
+  }
   /// Its owner takes the output of each sink.
   static std::string_view take_output() { return {}; }
 
@@ -91,10 +102,12 @@ class Views {
   template <class Call>
   void for_each(const Call& call) {
     call(metadata_);
+    if (text_) call(*text_);
     for (View<Sink>& view : views_) call(view);
   }
 
   View<MetadataReader> metadata_;
+  std::optional<View<TextWriter>> text_;
   std::vector<View<Sink>> views_;
 };
 
