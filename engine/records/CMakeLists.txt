@@ -12,4 +12,6 @@ target_link_libraries(escpipe_records
                       PRIVATE escpipe_parallel fmt::fmt simdjson::simdjson)
 target_include_directories(escpipe_records SYSTEM PRIVATE
                            $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+# Joined into one file, this passes g++'s limit on inlining, which costs short records a tenth.
+target_compile_options(escpipe_records PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
 escpipe_install_libraries(escpipe-records escpipe_records)

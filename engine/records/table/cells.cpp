@@ -27,24 +27,4 @@ void double_quotes(std::string_view text, io::Buffer& out) {
   out.append(text);
 }
 
-Cell CellReader::next() {
-  if (style_.allows_spaces_before_quote() && rest_.starts_with(' ')) {
-    const std::size_t first = rest_.find_first_not_of(' ');
-    if (first != npos && rest_[first] == '"') rest_.remove_prefix(first);
-  }
-  Cell cell{.quoted = style_.has_quotes && rest_.starts_with('"')};
-  const std::size_t inside = cell.quoted ? find_closing_quote(rest_.substr(1)) : 0;
-  const std::size_t delimiter =
-      inside == npos ? npos : rest_.find(style_.delimiter, cell.quoted ? inside + 2 : 0);
-  cell.text = rest_.substr(0, delimiter);
-  if (inside == npos) {
-    cell.fault = "its quote is never closed";
-  } else if (cell.quoted && cell.text.size() > inside + 2) {
-    cell.fault = "text follows its closing quote";
-  }
-  done_ = delimiter == npos;
-  if (!done_) rest_.remove_prefix(delimiter + 1);
-  return cell;
-}
-
 }  // namespace escpipe::records

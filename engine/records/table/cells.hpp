@@ -36,12 +36,36 @@ class CellReader {
   CellReader(std::string_view row, RowStyle style) : rest_(row), style_(style) {}
 
   bool done() const { return done_; }
-  Cell next();
+  inline Cell next();
 
  private:
   std::string_view rest_;
   RowStyle style_;
   bool done_ = false;
 };
+
+// A cell that came back through memory would stall the copies that are made of it.
+[[gnu::always_inline]] inline Cell CellReader::next() {
+  if (style_.allows_spaces_before_quote() && rest_.starts_with(' ')) {
+    const std::size_t first = rest_.find_first_not_of(' ');
+    if (first != npos && rest_[first] == '"') rest_.remove_prefix(first);
+  }
+  Cell cell{.quoted = style_.has_quotes && rest_.starts_with('"')};
+  const std::size_t inside = cell.quoted ? find_closing_quote(rest_.substr(1)) : 0;
+  std::size_t delimiter = inside == npos ? npos : cell.quoted ? inside + 2 : 0;
+  // After a closing quote there is seldom anything to search.
+  if (delimiter >= rest_.size() || rest_[delimiter] != style_.delimiter) {
+    delimiter = rest_.find(style_.delimiter, delimiter);
+  }
+  cell.text = rest_.substr(0, delimiter);
+  if (inside == npos) {
+    cell.fault = "its quote is never closed";
+  } else if (cell.quoted && cell.text.size() > inside + 2) {
+    cell.fault = "text follows its closing quote";
+  }
+  done_ = delimiter == npos;
+  if (!done_) rest_.remove_prefix(delimiter + 1);
+  return cell;
+}
 
 }  // namespace escpipe::records

@@ -89,7 +89,7 @@ class RowFilter final : public LineFilter {
       const bool selected = column.selects_next();
       if (cell.fault) refuse_cell(cell, column.number());
       if (selected) filter_cell(cell, cell.text.size() == row.size(), column, editor);
-      if (!cell.quoted && leaves_quote_open(cell.text)) open_quote = column.number();
+      if (!style_.has_quotes && leaves_quote_open(cell.text)) open_quote = column.number();
     }
     if (open_quote > 0 && width_ > 1 && column.number() != width_) refuse_quoting(open_quote);
     editor.ledger().counts.formulas += formulas_;
