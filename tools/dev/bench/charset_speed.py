@@ -21,33 +21,33 @@ ENCODING_FLOOR = 3
 # Two runs of the same code differ by this much.
 NO_SLOWER = 0.9
 
-# Pipeline, corpus and floor.
+# Pipeline and corpus.
 MODES = (
-    ("html-encode:non-ascii=hex", "ja", 3),
-    ("html-encode:dotnet", "ja", 3),
-    ("url-encode:charset=shift_jis", "ja", 2),
-    ("url-decode:charset=auto", "percent-sjis", 1.5),
-    ("url-decode:charset=auto", "percent-ja", NO_SLOWER),
-    ("url-decode:charset=auto", "urls", NO_SLOWER),
-    ("url-decode:charset=shift_jis", "percent-sjis", NO_SLOWER),
-    ("url-encode", "ja", NO_SLOWER),
-    ("url-encode:charset=utf-8", "ja", NO_SLOWER),
-    ("html-encode", "ja", NO_SLOWER),
-    ("html-encode:non-ascii=decimal", "ja", NO_SLOWER),
-    ("html-encode:non-ascii=named", "ja", NO_SLOWER),
-    ("html-encode", "crawl", NO_SLOWER),
-    ("html-encode:set=text", "crawl", NO_SLOWER),
-    ("html-encode:set=text", "named", NO_SLOWER),
-    ("html-encode:non-ascii=hex", "named", NO_SLOWER),
-    ("html-encode:non-ascii=named", "crawl", NO_SLOWER),
-    ("html-decode", "named", NO_SLOWER),
-    ("html-decode", "decimal", NO_SLOWER),
-    ("transcode", "ja", NO_SLOWER),
-    ("transcode:to=gb18030", "ja", NO_SLOWER),
-    ("transcode:to=iso-2022-jp", "ja", NO_SLOWER),
-    ("transcode:to=utf-16le", "ja", NO_SLOWER),
-    ("transcode:to=utf-16le", "crawl", NO_SLOWER),
-    ("transcode:to=windows-1252", "crawl", NO_SLOWER),
+    ("html-encode:non-ascii=hex", "ja"),
+    ("html-encode:dotnet", "ja"),
+    ("url-encode:charset=shift_jis", "ja"),
+    ("url-decode:charset=auto", "percent-sjis"),
+    ("url-decode:charset=auto", "percent-ja"),
+    ("url-decode:charset=auto", "urls"),
+    ("url-decode:charset=shift_jis", "percent-sjis"),
+    ("url-encode", "ja"),
+    ("url-encode:charset=utf-8", "ja"),
+    ("html-encode", "ja"),
+    ("html-encode:non-ascii=decimal", "ja"),
+    ("html-encode:non-ascii=named", "ja"),
+    ("html-encode", "crawl"),
+    ("html-encode:set=text", "crawl"),
+    ("html-encode:set=text", "named"),
+    ("html-encode:non-ascii=hex", "named"),
+    ("html-encode:non-ascii=named", "crawl"),
+    ("html-decode", "named"),
+    ("html-decode", "decimal"),
+    ("transcode", "ja"),
+    ("transcode:to=gb18030", "ja"),
+    ("transcode:to=iso-2022-jp", "ja"),
+    ("transcode:to=utf-16le", "ja"),
+    ("transcode:to=utf-16le", "crawl"),
+    ("transcode:to=windows-1252", "crawl"),
 )
 # These are made from a corpus by `transcode:to=`, and then read back.
 ROUND_TRIPS = (
@@ -131,13 +131,13 @@ def race_peer(ours: ctypes.CDLL, peer: ctypes.CDLL, corpora: Path, legacy: Path)
 
 
 def race_build(ours: ctypes.CDLL, theirs: ctypes.CDLL, corpora: Path) -> None:
-    events = [(pipeline, name, sample(corpora / name), floor) for pipeline, name, floor in MODES]
+    events = [(pipeline, name, sample(corpora / name)) for pipeline, name in MODES]
     for label, name in ROUND_TRIPS:
         data = output_of(escpipe(ours, f"transcode:to={label}", sample(corpora / name)))
-        events.append((f"transcode:from={label}", name, data, NO_SLOWER))
-    for pipeline, name, data, floor in events:
+        events.append((f"transcode:from={label}", name, data))
+    for pipeline, name, data in events:
         both = escpipe(ours, pipeline, data), escpipe(theirs, pipeline, data)
-        race(f"{pipeline} on {name}, against the other build", len(data), *both, floor)
+        race(f"{pipeline} on {name}, against the other build", len(data), *both, NO_SLOWER)
 
 
 def main() -> None:

@@ -47,12 +47,14 @@ EVENTS = [
 
 
 class Library:
-    """One build of libescpipe, with room of its own for output."""
+    """One build of libescpipe."""
+
+    # All write into the same, since where it lies in memory changes a rate by up to a tenth.
+    room = ctypes.create_string_buffer(128 << 20)
 
     def __init__(self, path: Path) -> None:
         self.calls = ctypes.CDLL(str(path.resolve()))
         self.calls.escpipe_new.restype = ctypes.c_void_p
-        self.room = ctypes.create_string_buffer(128 << 20)
 
     def filter(self, pipeline: str, data: bytes) -> memoryview:
         size = ctypes.c_size_t
