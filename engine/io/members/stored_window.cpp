@@ -131,6 +131,8 @@ void StoredWindow::do_task(Lock& lock) noexcept {
                  chunk.found);
     lock.lock();
     spare_decompressors_.push_back(std::move(decompressor));
+    // Members that are too long would otherwise leave each chunk a large buffer of nothing.
+    if (chunk.found.members.empty()) spare_plain_.push_back(std::move(chunk.found.plain));
   } catch (const std::bad_alloc&) {
     // The reader does what is left undone.
     if (!lock) lock.lock();
