@@ -32,6 +32,8 @@ def main() -> None:
         pages.check(jobs)
         others: dict[str, timing.Command] = {
             "igzip -dc": ["igzip", "-dc", archive],
+            # Two cores that share a host with others may not be worth two.
+            "two at once": ["sh", "-c", '"$@" & "$@" && wait $!', "sh", *extract("-j1")],
             # One thread at a time reads the file, copies its plain bytes and cuts them into
             # records. With a status that no record has, a plain archive costs little but the
             # last two.
@@ -48,6 +50,7 @@ def main() -> None:
     ]:
         title = f"extract {ours} against {theirs}"
         timing.print_ratio(title, pages.size, times[ours], times[theirs], floor)
+    print(f"two processes of -j1 at once: {2 * times['-j1'] / times['two at once']:.2f} times one")
     print_estimate(times["reading"] + times["cutting"], times["-j1"])
 
 

@@ -60,7 +60,9 @@ def main() -> None:
     pages = [path.read_bytes() for path in paths]
     older = ["html-text", "html-links", "to-utf8", "html-decode:markup"]
     filters = [*older, "html-text:main"]
-    laps = {name: escpipe_lap(arguments.library, name, pages) for name in filters}
+    # PHP's laps drive the pages out of the cache, and the lap after them pays for it.
+    laps = {"warming": escpipe_lap(arguments.library, "to-utf8", pages)}
+    laps |= {name: escpipe_lap(arguments.library, name, pages) for name in filters}
     if arguments.earlier:
         laps |= {f"earlier {name}": escpipe_lap(arguments.earlier, name, pages) for name in older}
 
