@@ -103,7 +103,7 @@ class ByteDecoder : public DecodeMachine {
   using Growth = std::ratio<1>;
   using DecodeMachine::DecodeMachine;
 
-  void feed(std::uint8_t byte, std::uint64_t offset, Emitter& out) {
+  [[gnu::flatten]] void feed(std::uint8_t byte, std::uint64_t offset, Emitter& out) {
     if (is_plain(byte)) return out.put(byte);
     scan<false>(byte, offset, out);
   }

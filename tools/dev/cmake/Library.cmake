@@ -26,6 +26,8 @@ foreach(library escpipe_objects escpipe escpipe_shared)
   # only add set-up, and loads that stall on the scalar stores before them.
   target_compile_options(${library} PRIVATE -fno-semantic-interposition
                          $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
+  # Else a kernel's speed moves by up to a fifth with the size of the code before it.
+  target_compile_options(${library} PRIVATE -falign-functions=64)
 endforeach()
 # Only Highway's headers are used, so no program needs libhwy.
 target_include_directories(escpipe_objects SYSTEM PRIVATE
