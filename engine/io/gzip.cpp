@@ -72,6 +72,8 @@ class Inflater final : public Decompressor {
     // isal_inflate can read the header too, but forgets its flags if it comes in pieces.
     const bool in_header = wrapper_ == Wrapper::gzip && !state_.wrapper_flag;
     const int result = in_header ? isal_read_gzip_header(&state_, &header_) : isal_inflate(&state_);
+    // At a match that reaches too far back, ISA-L 2.30 may count a few bytes past its input.
+    if (state_.avail_in > clamped(in.size())) state_.avail_in = 0;
     const std::size_t consumed = clamped(in.size()) - state_.avail_in;
     for (std::size_t i = consumed - std::min<std::size_t>(consumed, 4); i < consumed; ++i) {
       last_word_ = last_word_ >> 8 | std::uint32_t{std::uint8_t(in[i])} << 24;

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+
 #include "tests/engine/io/scripted_source.hpp"
 
 namespace escpipe::io {
@@ -43,6 +45,20 @@ TEST(Compression, TheLimitIsExact) {
       EXPECT_EQ(decompress(*decompressor, packed, size, out), Unpacked::whole);
       EXPECT_EQ(out.size(), size);
     }
+  }
+}
+
+TEST(Compression, DamageNearTheEndConsumesNoMoreThanThereIs) {
+  // Its last match reaches back before the start.
+  const std::string damaged =
+      "\x1F\x8B\x08\x00\x00\x00\x00\x00\x02\x03\xCB\xCF\x4B\x55\xC8\xC9\xCC\x4B"
+      "\xD5\x51\x48\xCC\xCB\x2F\xC9\x48\x2D\x02\xF1\x14\x4A\x32\x32\x8B\x52\xC0"
+      "\x3C\xAE\x7C\xAA\x29\x02\x00\xB8\x8C\xAD\xF9\x6F\x00\x00\x00\x1F\x8B\x06"s;
+  for (std::size_t size = damaged.size() - 12; size <= damaged.size(); ++size) {
+    std::array<char, 1> room{};
+    const Step step = make_inflater(Wrapper::gzip)->step(damaged.substr(0, size), room, true);
+    EXPECT_EQ(step.status, Status::error) << size;
+    EXPECT_LE(step.consumed, size);
   }
 }
 
