@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/core/ascii.hpp"
 #include "engine/simd/targets.hpp"
 #include "engine/simd/wide.hpp"
 
@@ -38,19 +39,32 @@ HWY_INLINE std::size_t scan(const ByteFinder::Tables& tables, std::string_view t
                               : scan<Copies>(hn::Full128<std::uint8_t>(), tables, text, out);
 }
 
-std::size_t find_byte(const ByteFinder::Tables& tables, std::string_view text, char* /*out*/) {
-  // Most sets are ASCII and most long searches go far, so first skip with half the look-ups.
+/// Most long searches go far, and most sets have all or none of the bytes above 7F. So it first
+/// skips with half the look-ups.
+template <bool Copies>
+HWY_INLINE std::size_t search(const ByteFinder::Tables& tables, std::string_view text, char* out) {
   constexpr std::size_t stride = 64;
-  std::size_t at = 0;
-  if (tables.is_ascii) {
-    const Bytes low = load_table(tables.low.entries.data());
-    const auto is_member = [&](Bytes bytes) HWY_ATTR { return hn::Not(is_outside(bytes, low)); };
+  const auto skip_and_scan = [&](const auto& is_member) HWY_ATTR {
+    std::size_t at = 0;
     for (; at + stride + lanes <= text.size(); at += stride) {
+      if constexpr (Copies) copy<stride>(&text[at], out + at);
       if (!none_where<stride>(&text[at], is_member))
         return at + lowest_bit(bits_where<stride>(&text[at], is_member));
     }
+    return at + scan<Copies>(tables, text.substr(at), Copies ? out + at : nullptr);
+  };
+  if (text.size() >= stride + lanes) {
+    const Bytes low = load_table(tables.low.entries.data());
+    if (tables.has_no_high)
+      return skip_and_scan([&](Bytes bytes) HWY_ATTR { return hn::Not(is_outside(bytes, low)); });
+    if (tables.has_all_high)
+      return skip_and_scan([&](Bytes bytes) HWY_ATTR { return is_outside(bytes, hn::Not(low)); });
   }
-  return at + scan<false>(tables, text.substr(at), nullptr);
+  return scan<Copies>(tables, text, out);
+}
+
+std::size_t find_byte(const ByteFinder::Tables& tables, std::string_view text, char* /*out*/) {
+  return search<false>(tables, text, nullptr);
 }
 
 /// `text` is at least 64 bytes long. The last 64 overlap those before, less what is counted
@@ -76,7 +90,7 @@ std::size_t count_in_vectors(std::string_view text, char byte) {
 }
 
 std::size_t copy_until_byte(const ByteFinder::Tables& tables, std::string_view text, char* out) {
-  return scan<true>(tables, text, out);
+  return search<true>(tables, text, out);
 }
 
 }  // namespace escpipe::simd::HWY_NAMESPACE
@@ -128,7 +142,7 @@ ByteFinder::ByteFinder(const ByteSet& set)
     if (set.contains(byte | 0x80)) high.insert(byte);
     if (set.contains(byte) && set == ByteSet::range(byte, byte)) only_ = static_cast<char>(byte);
   }
-  tables_ = {AsciiTable(set), AsciiTable(high), high.empty()};
+  tables_ = {AsciiTable(set), AsciiTable(high), high.empty(), high == ascii::all};
 }
 
 std::size_t ByteFinder::find(std::string_view text) const {

@@ -32,7 +32,8 @@ class ByteFinder {
   struct Tables {
     AsciiTable low;
     AsciiTable high;
-    bool is_ascii = false;
+    bool has_no_high = false;
+    bool has_all_high = false;
   };
 
  private:

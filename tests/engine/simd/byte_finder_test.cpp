@@ -3,26 +3,33 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <vector>
 
+#include "engine/core/ascii.hpp"
 #include "engine/simd/instruction_set.hpp"
 
 namespace escpipe::simd {
 
-/// The set is `size` bytes in a row, from each byte in turn.
-static void expect_each_byte_at_each_place_and_no_other(unsigned size) {
+/// The set is `size` bytes in a row, from each byte in turn, and those in `also`.
+static void expect_each_byte_at_each_place_and_no_other(unsigned size, const ByteSet& also = {}) {
   for (const InstructionSet set : available()) {
     const Override scope(set);
     for (unsigned byte = 0; byte < 256; ++byte) {
-      ByteSet wanted;
+      ByteSet wanted = also;
       for (unsigned next = 0; next < size; ++next) wanted.insert(byte + next);
       const ByteFinder finder(wanted);
       std::string others;
-      for (unsigned other = size; other < 256; ++other) others += static_cast<char>(byte + other);
+      for (unsigned other = byte; others.size() < 256; ++other) {
+        if (!wanted.contains(other)) others += static_cast<char>(other);
+      }
       ASSERT_EQ(finder.find(others), others.size());
       for (std::size_t at = 0; at < 200; ++at) {
-        std::string text = others.substr(0, at + 1 + byte % 40);
+        std::string text = others.substr(0, at + 1 + byte % 110);
         text[at] = text.back() = static_cast<char>(byte);
         ASSERT_EQ(finder.find(text), at) << name_of(set) << ", byte " << byte;
+        std::vector<char> copy(text.size());
+        ASSERT_EQ(finder.copy_until(text, copy.data()), at) << name_of(set) << ", byte " << byte;
+        ASSERT_EQ(std::string_view(copy.data(), at), text.substr(0, at));
       }
     }
   }
@@ -31,6 +38,7 @@ static void expect_each_byte_at_each_place_and_no_other(unsigned size) {
 TEST(ByteFinder, FindsEachByteAtEachPlaceAndNoOther) {
   expect_each_byte_at_each_place_and_no_other(1);
   expect_each_byte_at_each_place_and_no_other(2);
+  expect_each_byte_at_each_place_and_no_other(1, ascii::non_ascii);
 }
 
 TEST(ByteFinder, FindsASingleByte) {
