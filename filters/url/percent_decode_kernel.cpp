@@ -106,17 +106,23 @@ ESCPIPE_WIDE Progress decode(const PercentDecodeKernel& kernel, std::string_view
   for (; at < in.size(); at += lanes) {
     const char* const from = in.data() + at;
     const Bytes bytes = load(from);
+    if (Careful && settings.stop_at_non_ascii && is_non_ascii(bytes) != 0) break;
+    const Bytes literal = select(_mm512_cmpeq_epi8_mask(bytes, plus), splat(' '), bytes);
+    const Mask percents = equal(bytes, '%');
+    if ((percents | carried) == 0) {
+      store(literal, to);
+      to += lanes;
+      continue;
+    }
+
     const Bytes high = hex_values(load(from + 1));
     const Bytes low = hex_values(load(from + 2));
     const Bytes value = (_mm512_slli_epi16(high, 4) & splat(0xF0)) | low;
-    const Mask percents = equal(bytes, '%');
     Mask escapes = percents & ~is_non_ascii(high | low);
     if constexpr (Careful) {
       if (settings.stop_at_stray && escapes != percents) break;
-      if (settings.stop_at_non_ascii && is_non_ascii(bytes) != 0) break;
       escapes &= ~(is_inside(value, kept) | is_non_ascii(value & kept_high_bit));
     }
-    const Bytes literal = select(_mm512_cmpeq_epi8_mask(bytes, plus), splat(' '), bytes);
     to = store_only(select(escapes, value, literal), ~(carried | escapes << 1 | escapes << 2), to);
     carried = (escapes >> 63) | (escapes >> 62);
   }
