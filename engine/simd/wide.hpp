@@ -97,10 +97,15 @@ ESCPIPE_WIDE_INLINE Bytes hex_values(Bytes bytes) {
   return look_up(load(values.data()), load(&values[lanes]), bytes) | (bytes & splat(0x80));
 }
 
+/// The lanes in `kept`, and after them junk.
+ESCPIPE_WIDE_INLINE Bytes only(Bytes bytes, Mask kept) {
+  // On Zen 4, the form that writes to memory is very slow, and the one that zeroes waits in vain.
+  return _mm512_mask_compress_epi8(bytes, kept, bytes);
+}
+
 /// Writes the lanes in `kept`, and returns their end. Needs room for all.
 ESCPIPE_WIDE_INLINE char* store_only(Bytes bytes, Mask kept, char* out) {
-  // On Zen 4, the form that writes to memory is very slow, and the one that zeroes waits in vain.
-  store(_mm512_mask_compress_epi8(bytes, kept, bytes), out);
+  store(only(bytes, kept), out);
   return out + std::popcount(kept);
 }
 

@@ -54,9 +54,9 @@ ESCPIPE_WIDE Progress decode_numbers(std::string_view in, char* const out) {
     spans |= spans << 4;
 
     // Of two that overlap, the first is not well-formed.
-    const Numbers numbers = read_numbers(_mm512_maskz_compress_epi8(spans, bytes));
+    const Numbers numbers = read_numbers(only(bytes, spans));
     std::size_t size = std::countr_zero(ampersands & ~starts);
-    const bool all_plain = numbers.plain == static_cast<std::size_t>(std::popcount(starts));
+    const bool all_plain = numbers.plain >= static_cast<std::size_t>(std::popcount(starts));
     if (!all_plain) [[unlikely]] {
       const Mask first_other = _pdep_u64(Mask{1} << numbers.plain, starts);
       size = std::min<std::size_t>(size, std::countr_zero(first_other));
